@@ -1,0 +1,58 @@
+"""The entry point: hands the arguments to one command, and turns bad input into one message."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from rocviz.core.errors import InputError
+
+COMMANDS = {
+    "select": "choose a model and threshold from a file of scores",
+    "apply": "flag a file's rows by a decision record",
+    "study": "run the selection study",
+    "sampling": "run the sampling study",
+    "data": "list or fetch the built-in data sets",
+}
+"""Each is a module here with `add_arguments(parser)` and `run(arguments)`, loaded on use."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser: argparse.ArgumentParser
+    try:
+        if words and words[0] in COMMANDS:
+            name = words.pop(0)
+            parser = _Parser(f"rocviz {name}", description=COMMANDS[name].capitalize() + ".")
+        else:
+            name = "serve"
+            parser = _dashboard_parser()
+        command = import_module(f"rocviz.cli.{name}")
+        command.add_arguments(parser)
+        return command.run(parser.parse_args(words)) or 0
+    except InputError as error:
+        print(f"rocviz: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _dashboard_parser() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    return _Parser(
+        "rocviz",
+        usage="rocviz [--host H] [--port P]\n       rocviz COMMAND ...",
+        description="Which model and threshold should run? With no command, serves the dashboard.",
+        epilog=f"commands (each has its own --help):\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )

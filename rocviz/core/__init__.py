@@ -1,0 +1,1 @@
+"""The mathematics: conditions, curves, hull, rules and selectors. NumPy and SciPy only."""

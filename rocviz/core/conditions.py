@@ -1,0 +1,93 @@
+"""Where a rule will be deployed, and what its rates are worth there."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+from rocviz.core.arrays import Rate
+from rocviz.core.errors import InputError
+
+Metric = Literal["expected", "normalized"]
+METRICS: tuple[Metric, ...] = get_args(Metric)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """The share of positives at deployment, and the cost of each kind of mistake.
+
+    Parameters
+    ----------
+    prior : float
+        Share of positives, in (0, 1).
+    cost_fn, cost_fp : float
+        Positive, finite costs of a miss and of a false alarm.
+    """
+
+    prior: float
+    cost_fn: float = 1.0
+    cost_fp: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.prior < 1:
+            raise InputError(
+                f"The prior is {self.prior:g}, but both classes must be able to occur. "
+                "Use a share above 0 and below 1, such as 0.02 or 2%."
+            )
+        for mistake, cost in (("false negative", self.cost_fn), ("false positive", self.cost_fp)):
+            if not 0 < cost < math.inf:
+                raise InputError(f"The cost of a {mistake} is {cost:g}. Use a finite cost above 0.")
+        if not (self.prior * self.cost_fn > 0 and 0 < self.slope < math.inf):
+            raise InputError(
+                "The prior and the costs are too far apart to compute with. "
+                "Use less extreme values."
+            )
+
+    @classmethod
+    def of_slope(cls, slope: float) -> "Conditions":
+        """Conditions whose slope is `slope` under either metric."""
+        return cls(prior=0.5, cost_fn=1.0, cost_fp=slope)
+
+    @property
+    def slope(self) -> float:
+        """Slope of the iso-performance lines of expected cost."""
+        return (1 - self.prior) * self.cost_fp / (self.prior * self.cost_fn)
+
+    @property
+    def cost_ratio(self) -> float:
+        return self.cost_fn / self.cost_fp
+
+    def under(self, metric: Metric) -> "Conditions":
+        """The conditions as `metric` sees them: normalized cost ignores the prior."""
+        return self if metric == "expected" else replace(self, prior=0.5)
+
+    def expected_cost(self, fpr: Rate, tpr: Rate) -> Rate:
+        return self.prior * (1 - tpr) * self.cost_fn + (1 - self.prior) * fpr * self.cost_fp
+
+    def normalized_cost(self, fpr: Rate, tpr: Rate) -> Rate:
+        return (1 - tpr) * self.cost_fn + fpr * self.cost_fp
+
+    def cost(self, metric: Metric, fpr: Rate, tpr: Rate) -> Rate:
+        if metric == "expected":
+            return self.expected_cost(fpr, tpr)
+        return self.normalized_cost(fpr, tpr)
+
+    def flag_rate(self, fpr: Rate, tpr: Rate) -> Rate:
+        """Share of all cases that get flagged."""
+        return self.prior * tpr + (1 - self.prior) * fpr
+
+    def ppv(self, fpr: float, tpr: float) -> float | None:
+        """Share of flags that are right; None where nothing is flagged."""
+        flagged = self.flag_rate(fpr, tpr)
+        return self.prior * tpr / flagged if flagged else None
+
+    def npv(self, fpr: float, tpr: float) -> float | None:
+        """Share of unflagged cases that are negative; None where everything is flagged."""
+        spared = self.flag_rate(1 - fpr, 1 - tpr)
+        return (1 - self.prior) * (1 - fpr) / spared if spared else None
+
+
+def metric_named(name: str) -> Metric:
+    for metric in METRICS:
+        if metric == name:
+            return metric
+    raise InputError(f"There is no metric {name!r}. Use {' or '.join(METRICS)}.")

@@ -1,0 +1,123 @@
+"""One model's exact ROC curve."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rocviz.core.arrays import Floats, Masses
+from rocviz.core.ranking import Ranking
+from rocviz.core.rules import FLAG_EVERYBODY, Rule
+from rocviz.core.sample import Sample
+from rocviz.core.thresholds import short_threshold
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A model's scores, ranked by class.
+
+    A *cut* is a score times `sign`, so that higher always means positive. The rule at a cut
+    flags the rows at or above it.
+    """
+
+    model: str
+    positives: Ranking
+    negatives: Ranking
+    sign: int = 1
+
+    def rates_at(self, cuts: Floats) -> tuple[Floats, Floats]:
+        """FPR and TPR at each cut."""
+        return (
+            self.negatives.mass_at(cuts) / self.negatives.total,
+            self.positives.mass_at(cuts) / self.positives.total,
+        )
+
+    def rates(self, threshold: float) -> tuple[float, float]:
+        """FPR and TPR at a threshold on the model's own scale."""
+        fpr, tpr = self.rates_at(np.array([self.sign * threshold]))
+        return float(fpr[0]), float(tpr[0])
+
+    def rule_at(self, cut: float) -> Rule:
+        """The rule that flags the rows at or above `cut`, which is one of the scores."""
+        below = [
+            float(ranking.scores[position - 1])
+            for ranking in (self.positives, self.negatives)
+            if (position := int(ranking.scores.searchsorted(cut)))
+        ]
+        if not below:
+            return FLAG_EVERYBODY
+        return self.rule(short_threshold(self.sign * float(cut), self.sign * max(below)))
+
+    def rule(self, threshold: float) -> Rule:
+        return Rule("threshold", self.model, ">=" if self.sign > 0 else "<=", threshold)
+
+    def cuts(self) -> Floats:
+        """Every distinct cut, highest first: the order in which the curve is traced."""
+        return np.union1d(self.positives.scores, self.negatives.scores)[::-1]
+
+    def frontier(self) -> tuple[Floats, Masses, Masses]:
+        """Cuts, false positives and true positives at each positive's score, highest first.
+
+        Any other cut adds false positives and catches nothing more.
+        """
+        starts = self.positives.run_starts()
+        cuts = self.positives.scores[starts]
+        return (
+            cuts[::-1],
+            self.negatives.mass_at(cuts)[::-1],
+            self.positives.mass_from(starts)[::-1],
+        )
+
+    @cached_property
+    def auc(self) -> float:
+        """Area under the curve: the chance that a positive outranks a negative, ties halved."""
+        cuts, false_positives, true_positives = self.frontier()
+        above = self.negatives.mass_at(cuts[::-1], "right")[::-1]
+        outranked = 1 - (false_positives + above) / (2 * self.negatives.total)
+        caught = np.diff(true_positives, prepend=0)
+        return min(1.0, float((caught * outranked).sum() / self.positives.total))
+
+    def drawing_cuts(self, detail: int) -> Floats:
+        """Enough cuts to draw the curve to 1/`detail`, on a linear or a log FPR axis."""
+        if len(self.positives) + len(self.negatives) <= 2 * detail:
+            return self.cuts()
+        even = np.linspace(0, 1, detail + 1)
+        rare = np.geomspace(1 / len(self.negatives), 0.1, detail // 2)
+        marks = np.concatenate(
+            [_score_at(self.positives, even), _score_at(self.negatives, np.append(even, rare))]
+        )
+        # With the next score above each mark, a tie keeps the whole of its diagonal.
+        above = [
+            ranking.scores.take(ranking.scores.searchsorted(marks, "right"), mode="clip")
+            for ranking in (self.positives, self.negatives)
+        ]
+        tied = np.diff(np.sort(marks)) == 0
+        next_above = np.minimum(*[np.where(score > marks, score, np.inf) for score in above])
+        beside_ties = next_above[np.isin(marks, np.sort(marks)[1:][tied])]
+        highest = max(self.positives.scores[-1], self.negatives.scores[-1])
+        return np.union1d(marks, np.minimum(beside_ties, highest))[::-1]
+
+
+def curves_of(sample: Sample) -> dict[str, Curve]:
+    """Rank each model's scores. This is the only sort that selection needs."""
+    classes = [np.flatnonzero(sample.labels), np.flatnonzero(~sample.labels)]
+    weights = [None if sample.weights is None else sample.weights.take(rows) for rows in classes]
+    curves = {}
+    for model, scores in sample.scores.items():
+        sign = -1 if model in sample.lower_is_positive else 1
+        oriented = scores if sign > 0 else -scores
+        positives, negatives = (
+            Ranking.of(oriented.take(rows), class_weights)
+            for rows, class_weights in zip(classes, weights, strict=True)
+        )
+        curves[model] = Curve(model, positives, negatives, sign)
+    return curves
+
+
+def _score_at(ranking: Ranking, shares: Floats) -> Floats:
+    """The scores that have these shares of the class at or above them."""
+    if ranking.tail is None:
+        flagged = np.rint(shares * len(ranking)).astype(np.intp)
+    else:
+        flagged = ranking.tail[::-1].searchsorted(shares * ranking.total)
+    return ranking.scores.take(len(ranking) - flagged, mode="clip")

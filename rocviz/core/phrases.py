@@ -1,0 +1,51 @@
+"""Rules and answers in words. The live plot fills in the same templates."""
+
+from rocviz.core.numbers import exact, percent
+from rocviz.core.picks import Pick
+from rocviz.core.rules import Rule
+
+_EFFECT = "it catches {tpr} of positives, and {ppv} of its flags are right."
+
+SENTENCES = {
+    "threshold": "Use {model} and flag scores of {threshold} or {side}: " + _EFFECT,
+    "classifier": "Use {model}: " + _EFFECT,
+    "flag-nobody": "Flag nobody: here, any model's false alarms cost more than its catches save.",
+    "flag-everybody": (
+        "Flag everybody: that catches every positive, and {ppv} of the flags are right."
+    ),
+}
+SILENT_SENTENCE = (
+    "Use {model} and flag scores of {threshold} or {side}: no validation row scores that."
+)
+"""For a threshold beyond all validation scores, which has no PPV."""
+
+LABELS = {
+    "threshold": "{model} {sign} {threshold}",
+    "classifier": "{model}",
+    "flag-nobody": "flag nobody",
+    "flag-everybody": "flag everybody",
+}
+
+
+def rule_fields(rule: Rule) -> dict[str, str]:
+    """What the templates need to know about a rule."""
+    lower = rule.operator == "<="
+    return {
+        "model": rule.model or "",
+        "threshold": "" if rule.threshold is None else exact(rule.threshold),
+        "side": "less" if lower else "more",
+        "sign": "≤" if lower else "≥",
+    }
+
+
+def rule_label(rule: Rule) -> str:
+    """A rule in a few words, such as "random forest ≥ 0.37"."""
+    return LABELS[rule.kind].format(**rule_fields(rule))
+
+
+def sentence(pick: Pick) -> str:
+    """The answer in one plain sentence."""
+    silent = pick.ppv is None and pick.threshold is not None
+    template = SILENT_SENTENCE if silent else SENTENCES[pick.kind]
+    ppv = "" if pick.ppv is None else percent(pick.ppv)
+    return template.format(**rule_fields(pick.rule), tpr=percent(pick.tpr), ppv=ppv)

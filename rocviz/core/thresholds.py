@@ -1,0 +1,41 @@
+"""A threshold that people can read, in the gap between two scores."""
+
+import math
+import sys
+from fractions import Fraction
+
+
+def short_threshold(flagged: float, spared: float) -> float:
+    """The shortest decimal in the middle half of the gap between two neighbouring scores.
+
+    `flagged` is the last score that the rule flags and `spared` the first that it does not,
+    on either side. Among equally short decimals the one nearest the middle wins, then the lower.
+    """
+    low, high = sorted((flagged, spared))
+    threshold = _shortest_decimal(*_finite_gap(low, high))
+    return threshold if low < threshold < high else math.nextafter(spared, flagged) + 0.0
+
+
+def _finite_gap(low: float, high: float) -> tuple[float, float]:
+    if math.isinf(low) and math.isinf(high):
+        return -1.0, 1.0
+    if math.isinf(low):
+        return max(high - 2 * max(1.0, abs(high)), -sys.float_info.max), high
+    if math.isinf(high):
+        return low, min(low + 2 * max(1.0, abs(low)), sys.float_info.max)
+    return low, high
+
+
+def _shortest_decimal(low: float, high: float) -> float:
+    # The decimals as written, not their binary values, so that 0.35 is midway from 0.2 to 0.5.
+    start, end = Fraction(repr(low)), Fraction(repr(high))
+    middle, reach = (start + end) / 2, (end - start) / 4
+    if not reach:
+        return low
+    # The middle half holds at most one multiple of a step this wide, so no wider one is needed.
+    step = Fraction(10) ** (len(str(reach.numerator)) - len(str(reach.denominator)) + 2)
+    while True:
+        nearest = math.ceil(middle / step - Fraction(1, 2)) * step
+        if abs(nearest - middle) <= reach:
+            return float(nearest)
+        step /= 10

@@ -1,0 +1,1 @@
+"""Reading tables, the data set catalog and simulated data."""

@@ -1,0 +1,1 @@
+"""Selecting a rule, recording it, and carrying it to production."""

@@ -1,0 +1,1 @@
+"""Splitting data and training models on it."""

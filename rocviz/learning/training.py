@@ -1,0 +1,75 @@
+"""Fitting models on a data set's training rows, and scoring the rest."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rocviz.core.arrays import Floats, Ints
+from rocviz.core.sample import Sample
+from rocviz.data.dataset import Dataset
+from rocviz.learning.models import Model
+
+MAX_LEVELS = 100
+"""A categorical column keeps this many levels; the rarer ones share a column."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A fitted pipeline from raw features, and its score for each row (NaN for training rows)."""
+
+    model: Model
+    pipeline: Any
+    scores: Floats
+
+
+class Training:
+    """One training set. It is encoded once, whatever the number of models fitted on it."""
+
+    def __init__(self, dataset: Dataset, rows: Ints, seed: int) -> None:
+        self.dataset, self.rows, self.seed = dataset, rows, seed
+        self.held_out = np.setdiff1d(np.arange(len(dataset)), rows, assume_unique=True)
+
+    @cached_property
+    def encoder(self) -> Any:
+        """One-hot encoding, then standardisation, both learned from the training rows only."""
+        return _encoder(self.dataset.features).fit(self.dataset.features.iloc[self.rows])
+
+    @cached_property
+    def encoded(self) -> Floats:
+        """All rows of the data set, through `encoder`."""
+        return np.ascontiguousarray(self.encoder.transform(self.dataset.features), dtype=float)
+
+    def fit(self, model: Model) -> Fit:
+        from sklearn.pipeline import Pipeline
+
+        inputs = self.encoded if model.encoded else self.dataset.features.iloc
+        estimator = model.build(self.seed, len(self.rows))
+        estimator.fit(inputs[self.rows], self.dataset.labels[self.rows])
+        scores = np.full(len(self.dataset), np.nan)
+        scores[self.held_out] = estimator.predict_proba(inputs[self.held_out])[:, 1]
+        preparation = self.encoder.steps if model.encoded else []
+        return Fit(model, Pipeline([*preparation, ("model", estimator)]), scores)
+
+
+def sample_of(dataset: Dataset, fits: Iterable[Fit], rows: Ints) -> Sample:
+    """The held-out `rows`, with each model's scores under its title."""
+    return Sample(dataset.labels[rows], {fit.model.title: fit.scores[rows] for fit in fits})
+
+
+def _encoder(features: pd.DataFrame) -> Any:
+    from sklearn.compose import ColumnTransformer
+    from sklearn.pipeline import Pipeline
+    from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+    steps = [("standardise", StandardScaler())]
+    if categorical := list(features.select_dtypes("category").columns):
+        one_hot = OneHotEncoder(
+            handle_unknown="infrequent_if_exist", max_categories=MAX_LEVELS, sparse_output=False
+        )
+        encode = ColumnTransformer([("levels", one_hot, categorical)], remainder="passthrough")
+        steps.insert(0, ("encode", encode))
+    return Pipeline(steps)

@@ -1,0 +1,1 @@
+"""The two papers' studies, and the runner and store that they share."""

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=150, deadline=None, derandomize=True)
+settings.load_profile("quick")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference material beside the checkout."""
+    if not (SHARED / "reference").is_dir():
+        pytest.skip("the reference folder ../shared is not beside the checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    """No test touches the user's downloads and runs, or a public address."""
+    os.environ["ROCVIZ_HOME"] = str(tmp_path_factory.mktemp("home"))
+    mirror = SHARED / "datasets" / "original"
+    os.environ["ROCVIZ_DATA_MIRROR"] = str(
+        mirror if mirror.is_dir() else tmp_path_factory.mktemp("empty-mirror")
+    )
