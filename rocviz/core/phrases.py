@@ -1,5 +1,7 @@
 """Rules and answers in words. The live plot fills in the same templates."""
 
+from collections.abc import Sequence
+
 from rocviz.core.numbers import exact, percent
 from rocviz.core.picks import Pick
 from rocviz.core.rules import Rule
@@ -8,6 +10,7 @@ _EFFECT = "it catches {tpr} of positives, and {ppv} of its flags are right."
 
 SENTENCES = {
     "threshold": "Use {model} and flag scores of {threshold} or {side}: " + _EFFECT,
+    "blend": "Blend {model}, and flag totals of {threshold} or {side}: " + _EFFECT,
     "classifier": "Use {model}: " + _EFFECT,
     "flag-nobody": "Flag nobody: here, any model's false alarms cost more than its catches save.",
     "flag-everybody": (
@@ -21,17 +24,23 @@ SILENT_SENTENCE = (
 
 LABELS = {
     "threshold": "{model} {sign} {threshold}",
+    "blend": "blend {sign} {threshold}",
     "classifier": "{model}",
     "flag-nobody": "flag nobody",
     "flag-everybody": "flag everybody",
 }
 
 
+def listed(names: Sequence[str]) -> str:
+    """Names as in a sentence: "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def rule_fields(rule: Rule) -> dict[str, str]:
     """What the templates need to know about a rule."""
     lower = rule.operator == "<="
     return {
-        "model": rule.model or "",
+        "model": rule.model or listed(rule.models),
         "threshold": "" if rule.threshold is None else exact(rule.threshold),
         "side": "less" if lower else "more",
         "sign": "≤" if lower else "≥",
