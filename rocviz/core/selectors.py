@@ -8,11 +8,12 @@ from typing import Literal
 import numpy as np
 
 from rocviz.core.arrays import Floats, Ints
+from rocviz.core.calibration import Calibration
 from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.errors import InputError
 from rocviz.core.hull import Hull
 from rocviz.core.rules import Rule
-from rocviz.core.spaces import RocSpace
+from rocviz.core.spaces import RocSpace, ScoreSpace
 from rocviz.core.steps import Steps, steps_between
 
 TIE = 1e-12
@@ -88,6 +89,29 @@ class CornerSelector(Selector):
         return steps_between(slopes, lambda slope: self.at_slope(space, slope))
 
 
+@dataclass(frozen=True)
+class CalibratedSelector(Selector):
+    """Flags where calibrated scores make a positive at least `slope` times likelier."""
+
+    rule: Callable[[Calibration, float], Rule]
+
+    def obstacle(self, space: RocSpace) -> str | None:
+        if isinstance(space, ScoreSpace):
+            return None
+        return (
+            f"{self.title} needs each row's scores, which a table of classifiers does not give. "
+            "Use another selector, or a file of labels and scores."
+        )
+
+    def at_slope(self, space: RocSpace, slope: float) -> Rule:
+        assert isinstance(space, ScoreSpace)
+        return self.rule(space.calibration, slope)
+
+    def steps(self, space: RocSpace) -> Steps:
+        """A fine table: these picks move smoothly, so no table is exact."""
+        return steps_between(np.geomspace(1e-4, 1e4, 200), lambda s: self.at_slope(space, s))
+
+
 def _cost_at_slope(hull: Hull, slope: float, _prior: float) -> Floats:
     """One minus the intercept of the iso-performance line, and a constant times either cost."""
     return (1 - hull.tpr) + slope * hull.fpr
@@ -138,6 +162,20 @@ SELECTORS: dict[str, Selector] = {
             "The highest F1 on the validation rows. It ignores prior and costs.",
             "nothing",
             _negative_f1,
+        ),
+        CalibratedSelector(
+            "calibrated",
+            "Calibrated",
+            "The best model after calibration, cut where its odds justify a flag.",
+            "metric",
+            Calibration.single_rule,
+        ),
+        CalibratedSelector(
+            "blend",
+            "Blend",
+            "The calibrated models combined, cut where their odds justify a flag.",
+            "metric",
+            Calibration.blend_rule,
         ),
     )
 }

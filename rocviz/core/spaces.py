@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from rocviz.core.arrays import Floats
-from rocviz.core.curves import curves_of
+from rocviz.core.blend import Blend
+from rocviz.core.calibration import Calibration
+from rocviz.core.curves import Curve, curves_of
 from rocviz.core.errors import InputError
 from rocviz.core.hull import Hull, hull_of_curves, hull_of_points
 from rocviz.core.rules import Rule
@@ -54,13 +56,27 @@ class ScoreSpace(RocSpace):
         self.models = tuple(self.curves)
         first = self.curves[self.models[0]]
         self.prior = first.positives.total / (first.positives.total + first.negatives.total)
+        self._blend_curves: dict[Blend, Curve] = {}
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return Calibration(list(self.curves.values()))
+
+    def blend_curve(self, blend: Blend) -> Curve:
+        """The ROC curve of a blend's totals on these rows."""
+        if blend not in self._blend_curves:
+            totals = {"blend": blend.total(self.sample.scores)}
+            curves = curves_of(Sample(self.sample.labels, totals, self.sample.weights))
+            self._blend_curves[blend] = curves["blend"]
+        return self._blend_curves[blend]
 
     def _hull(self) -> Hull:
         return hull_of_curves(list(self.curves.values()))
 
     def _model_rates(self, rule: Rule) -> tuple[float, float]:
-        assert rule.model is not None and rule.threshold is not None
-        return self.curves[rule.model].rates(rule.threshold)
+        assert rule.threshold is not None
+        curve = self.curves[rule.models[0]] if rule.blend is None else self.blend_curve(rule.blend)
+        return curve.rates(rule.threshold)
 
 
 class ClassifierSpace(RocSpace):
