@@ -1,0 +1,83 @@
+"""What the runner needs to know about a study. A new kind of study is one entry in `KINDS`."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from rocviz.data.dataset import Dataset
+
+KINDS = {
+    "selection": "rocviz.study.selection.study:SelectionStudy",
+    "covariate": "rocviz.study.selection.covariate:CovariateStudy",
+    "sampling": "rocviz.study.sampling.study:SamplingStudy",
+}
+
+UPLOAD = "uploaded"
+"""Among a study's data sets, the name that stands for the user's own table."""
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Work on one data set that is computed, stored or lost as a whole."""
+
+    dataset: str
+    repeat: int
+    part: int = 0
+
+
+@dataclass(frozen=True)
+class Study(ABC):
+    """A study's settings, and the work that they call for.
+
+    Subclasses add settings as fields: numbers, text, booleans, or flat tuples of those.
+    """
+
+    kind: ClassVar[str]
+    sorted_by: ClassVar[tuple[str, ...]] = ()
+    """Columns to group stored rows by, so that reading one value of them is quick."""
+
+    datasets: tuple[str, ...]
+
+    @abstractmethod
+    def units(self) -> list[Unit]:
+        """All the work, in the order in which its results should appear."""
+
+    @abstractmethod
+    def compute(self, unit: Unit, dataset: Dataset) -> Mapping[str, pd.DataFrame]:
+        """The unit's rows of each table. They depend on the arguments and the settings alone."""
+
+    @abstractmethod
+    def seconds(self, unit: Unit, upload: Dataset | None) -> float:
+        """A rough guess at the unit's CPU time, made without loading any data."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """A few words that tell this run from others in a list."""
+
+    def total_seconds(self, upload: Dataset | None = None) -> float:
+        return sum(self.seconds(unit, upload) for unit in self.units())
+
+    def settings(self) -> dict[str, Any]:
+        """The fields, as JSON holds them."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
+
+    @classmethod
+    def of_settings(cls, settings: Mapping[str, Any]) -> Self:
+        values: dict[str, Any] = {
+            name: tuple(v) if isinstance(v, list) else v for name, v in settings.items()
+        }
+        return cls(**values)
+
+
+def study_kind(kind: str) -> type[Study]:
+    module, name = KINDS[kind].split(":")
+    study: type[Study] = getattr(import_module(module), name)
+    return study
