@@ -1,0 +1,100 @@
+"""Finding, fetching and loading the built-in data sets."""
+
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from rocviz.core.errors import InputError
+from rocviz.data.dataset import Dataset
+from rocviz.data.download import download, mirrored
+from rocviz.data.entries import ENTRIES
+from rocviz.data.entry import LABEL, Entry, Group, Remote, Simulated
+from rocviz.data.simulated import simulate
+from rocviz.paths import home
+
+__all__ = [
+    "CATALOG",
+    "NOT_PUBLIC",
+    "Entry",
+    "entry_named",
+    "fetch",
+    "is_available",
+    "is_stored",
+    "load",
+    "names_in",
+    "path_of",
+]
+
+CATALOG: dict[str, Entry] = {entry.name: entry for entry in ENTRIES}
+NOT_PUBLIC = {"e-state": "E-State", "compustat": "Compustat"}
+"""The sampling paper's data sets that nobody can download."""
+
+FORMAT = 1
+"""Of the stored downloads. Raising it makes rocviz fetch them again."""
+
+
+def entry_named(name: str) -> Entry:
+    if name in CATALOG:
+        return CATALOG[name]
+    if name in NOT_PUBLIC:
+        raise InputError(
+            f"{NOT_PUBLIC[name]} is not public, so rocviz cannot get it. "
+            "`rocviz data list` shows the data sets that it has."
+        )
+    raise InputError(f"There is no data set {name!r}. Use one of: {', '.join(CATALOG)}.")
+
+
+def names_in(group: Group) -> list[str]:
+    return [name for name, entry in CATALOG.items() if entry.group == group]
+
+
+def path_of(entry: Entry) -> Path:
+    """Where a bundled or downloaded data set is stored."""
+    if isinstance(entry.source, Remote):
+        return home() / "data" / f"{entry.name}.v{FORMAT}.parquet"
+    return Path(__file__).with_name("bundled") / f"{entry.name}.parquet"
+
+
+def is_stored(name: str) -> bool:
+    """Whether the data set is part of rocviz, or has been fetched."""
+    entry = entry_named(name)
+    return not isinstance(entry.source, Remote) or path_of(entry).is_file()
+
+
+def is_available(name: str) -> bool:
+    """Whether the data set loads without a network: it is stored, or in a mirror folder."""
+    source = entry_named(name).source
+    mirror = mirrored(name, source) if isinstance(source, Remote) else None
+    return is_stored(name) or (isinstance(mirror, Path) and mirror.is_file())
+
+
+def fetch(name: str) -> None:
+    """Download the data set, unless a sound copy is stored. Raises InputError if that fails."""
+    load(name)
+
+
+def load(name: str) -> Dataset:
+    """The complete rows of a data set, downloaded on first use.
+
+    Callers share the result, and must not change it. Raises InputError, saying how to get the
+    data set, if it is not here and cannot be downloaded.
+    """
+    entry = entry_named(name)
+    path = path_of(entry)
+    if isinstance(entry.source, Remote):
+        try:
+            return _dataset(entry, path)
+        except (OSError, ValueError):  # not fetched yet, or damaged since
+            download(entry, entry.source, path)
+    return _dataset(entry, path)
+
+
+@cache
+def _dataset(entry: Entry, path: Path) -> Dataset:
+    if isinstance(entry.source, Simulated):
+        table = simulate(entry.source, entry.rows, entry.positives)
+    else:
+        table = pd.read_parquet(path)
+        table.attrs = {}  # pandas would copy the credit at every operation
+    return Dataset(entry.name, table.drop(columns=LABEL), table[LABEL].to_numpy(dtype=bool))
