@@ -1,0 +1,151 @@
+"""The best of all real rules, on or under the hull, without looking at most of them.
+
+A curve only rises and moves right, so the points at two cuts box in all those between. Boxes
+that cannot hold a winner are dropped, and the others are split, until no cut is left inside.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from rocviz.core.arrays import Bools, Floats, Ints
+from rocviz.core.geometry import upper_hull
+from rocviz.core.hull import Hull
+from rocviz.core.rules import FLAG_EVERYBODY, FLAG_NOBODY, Rule
+from rocviz.core.selectors import TIE, cheapest
+from rocviz.core.spaces import ClassifierSpace, RocSpace, ScoreSpace
+
+Loss = Callable[[Floats, Floats], Floats]
+"""A value of FPR and TPR that never falls as FPR rises, and moves one way with TPR."""
+Test = Callable[[Floats, Floats], Bools]
+"""Whether points have some `Loss` within a bound."""
+
+_FAN = 64
+_MARGIN = 1e-9
+_NAMED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class _Points:
+    """Rules in ROC space. `owner` is the model's position, or `_NAMED`."""
+
+    fpr: Floats
+    tpr: Floats
+    owner: Ints
+    cut: Floats
+
+    def passing(self, tests: Sequence[Test]) -> "_Points":
+        kept = np.ones(len(self.fpr), bool)
+        for test in tests:
+            kept &= test(self.fpr, self.tpr)
+        return _Points(self.fpr[kept], self.tpr[kept], self.owner[kept], self.cut[kept])
+
+    def rule(self, space: RocSpace, point: int) -> Rule:
+        if self.owner[point] == _NAMED:
+            return FLAG_EVERYBODY if self.tpr[point] else FLAG_NOBODY
+        model = space.models[self.owner[point]]
+        if isinstance(space, ScoreSpace):
+            return space.curves[model].rule_at(self.cut[point])
+        return Rule("classifier", model)
+
+
+def best_rule(space: RocSpace, region: Sequence[Test], loss: Loss) -> Rule | None:
+    """The rule in `region` with the least loss; ties go to the lowest FPR, then the first model."""
+
+    def rivals(found: _Points) -> Test:
+        least = loss(found.fpr, found.tpr).min()
+        return lambda fpr, tpr: loss(fpr, tpr) <= least + _MARGIN * abs(least)
+
+    points = _contenders(space, region, rivals)
+    if not len(points.fpr):
+        return None
+    tied = cheapest(loss(points.fpr, points.tpr))
+    tied = tied[cheapest(points.fpr[tied])]
+    return points.rule(space, int(tied[points.owner[tied].argmin()]))
+
+
+def hull_within(space: RocSpace, region: Sequence[Test]) -> Hull:
+    """The rules in `region`, which must hold one, that are the cheapest there at some slope."""
+
+    def rivals(found: _Points) -> Test:
+        corners = _corners(found)
+        x, y = found.fpr[corners], found.tpr[corners]
+        return lambda fpr, tpr: tpr >= np.interp(fpr, x, y, left=0) * (1 - _MARGIN)
+
+    points = _contenders(space, region, rivals)
+    corners = _corners(points)
+    x, y = points.fpr[corners], points.tpr[corners]
+    nearest = y.searchsorted(points.tpr * (1 - TIE)).clip(max=len(y) - 1)
+    on_corner = np.flatnonzero(
+        np.isclose(points.fpr, x[nearest], TIE, 0) & np.isclose(points.tpr, y[nearest], TIE, 0)
+    )
+    # A point may have been found twice, and the two ends hold the named rules only.
+    owner = np.where((x == y) & np.isin(x, (0, 1)), 0, 1)[nearest] * (points.owner - _NAMED)
+    keys = nearest * (len(space.models) + 1) + owner
+    candidates = on_corner[np.unique(keys[on_corner], return_index=True)[1]]
+    corner = nearest[candidates]
+    return Hull(
+        x[corner], y[corner], corner, cache(lambda k: points.rule(space, int(candidates[k])))
+    )
+
+
+def _corners(points: _Points) -> Ints:
+    """The upper left hull, found by closing it below its first corner and right of its last."""
+    x = np.concatenate(([points.fpr.min()], points.fpr, [2.0]))
+    y = np.concatenate(([-1.0], points.tpr, [points.tpr.max()]))
+    return upper_hull(x, y)[1:-1] - 1
+
+
+def _contenders(
+    space: RocSpace, region: Sequence[Test], rivals: Callable[[_Points], Test]
+) -> _Points:
+    """The rules in `region`, less those that `rivals` rules out given the ones found so far."""
+    ends = np.array([0.0, 1.0])
+    found = _Points(ends, ends, np.full(2, _NAMED), ends)
+    if isinstance(space, ClassifierSpace):
+        listed = _Points(space.fpr, space.tpr, np.arange(len(space.models)), space.tpr)
+        return _joined([found, listed]).passing(region)
+
+    assert isinstance(space, ScoreSpace)
+    # Only positives' scores are tried as cuts: any other adds false alarms and catches no more.
+    curves = list(space.curves.values())
+    spans = {
+        owner: (np.array([0]), np.array([len(curve.positives) - 1]))
+        for owner, curve in enumerate(curves)
+    }
+    while spans:
+        grids = {}
+        for owner, (first, last) in spans.items():
+            edges = _split(first, last)
+            cuts = curves[owner].positives.scores[edges]
+            grids[owner] = (edges, cuts, *curves[owner].rates_at(cuts))
+        seen = [
+            _Points(fpr.ravel(), tpr.ravel(), np.full(cuts.size, owner), cuts.ravel())
+            for owner, (_, cuts, fpr, tpr) in grids.items()
+        ]
+        found = _joined([found, *seen]).passing(region)
+        beats = [rivals(found)] if len(found.fpr) else []
+        found = found.passing(beats)
+
+        spans = {}
+        for owner, (edges, cuts, fpr, tpr) in grids.items():
+            hopeful = (np.diff(edges) > 1) & (cuts[:, :-1] < cuts[:, 1:])
+            for test in (*region, *beats) if hopeful.any() else ():
+                hopeful &= test(fpr[:, 1:], tpr[:, 1:]) | test(fpr[:, 1:], tpr[:, :-1])
+            if hopeful.any():
+                spans[owner] = (edges[:, :-1][hopeful], edges[:, 1:][hopeful])
+    return found
+
+
+def _split(first: Ints, last: Ints) -> Ints:
+    """A row of evenly spaced positions for each span, its ends included."""
+    widths = (last - first)[:, None]
+    parts = min(max(int(widths.max()), 1), _FAN)
+    return first[:, None] + widths * np.arange(parts + 1) // parts
+
+
+def _joined(parts: Sequence[_Points]) -> _Points:
+    columns = zip(*((part.fpr, part.tpr, part.owner, part.cut) for part in parts), strict=True)
+    return _Points(*map(np.concatenate, columns))
