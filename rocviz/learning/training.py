@@ -1,6 +1,6 @@
 """Fitting models on a data set's training rows, and scoring the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,11 +19,16 @@ MAX_LEVELS = 100
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A fitted pipeline from raw features, and its score for each row (NaN for training rows)."""
+    """A model's score for each row (NaN for training rows), and the way to its pipeline."""
 
     model: Model
-    pipeline: Any
     scores: Floats
+    get_pipeline: Callable[[], Any]
+
+    @property
+    def pipeline(self) -> Any:
+        """The fitted pipeline from raw features. A cache may have to fit it again."""
+        return self.get_pipeline()
 
 
 class Training:
@@ -52,7 +57,8 @@ class Training:
         scores = np.full(len(self.dataset), np.nan)
         scores[self.held_out] = estimator.predict_proba(inputs[self.held_out])[:, 1]
         preparation = self.encoder.steps if model.encoded else []
-        return Fit(model, Pipeline([*preparation, ("model", estimator)]), scores)
+        pipeline = Pipeline([*preparation, ("model", estimator)])
+        return Fit(model, scores, lambda: pipeline)
 
 
 def sample_of(dataset: Dataset, fits: Iterable[Fit], rows: Ints) -> Sample:

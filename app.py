@@ -1,0 +1,27 @@
+"""The dashboard's navigation. Serve it with `rocviz`, or with `streamlit run app.py`."""
+
+import streamlit as st
+
+from rocviz.paths import SITE
+from rocviz.ui import frame, server
+
+PAGES = {
+    "explore": ":material/show_chart:",
+    "decide": ":material/task_alt:",
+    "learn": ":material/school:",
+    "study": ":material/science:",
+    "sampling": ":material/account_tree:",
+}
+
+
+def main() -> None:
+    frame.draw()
+    pages = [
+        st.Page(f"pages/{name}.py", title=name.capitalize(), icon=icon)
+        for name, icon in PAGES.items()
+        if (SITE / "pages" / f"{name}.py").exists()
+    ]
+    st.navigation(pages, position="top").run()
+
+
+app = st.App(main, routes=server.routes(), lifespan=server.lifespan)

@@ -1,0 +1,26 @@
+// Closed-form values for display, as rocviz.core.conditions defines them, and the look-up of
+// what Python chose. Conditions are { prior, fn, fp }, and a point is { fpr, tpr }.
+
+export const slope = ({ prior, fn, fp }, metric = "expected") =>
+  metric === "expected" ? ((1 - prior) * fp) / (prior * fn) : fp / fn;
+
+/** The prior at which these costs give this slope. */
+export const priorAtSlope = (value, { fn, fp }) => fp / (fp + value * fn);
+
+export const cost = ({ prior, fn, fp }, { fpr, tpr }, metric = "expected") =>
+  metric === "expected"
+    ? prior * (1 - tpr) * fn + (1 - prior) * fpr * fp
+    : (1 - tpr) * fn + fpr * fp;
+
+export const ppv = ({ prior }, { fpr, tpr }) => (prior * tpr) / (prior * tpr + (1 - prior) * fpr);
+
+/** The entry of `steps.picks` that holds at a slope. A slope on a break takes the later one. */
+export function stepAt({ breaks, picks }, value) {
+  let [low, high] = [0, breaks.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (value * (1 + 1e-12) >= breaks[middle]) low = middle + 1;
+    else high = middle;
+  }
+  return picks[low];
+}

@@ -1,0 +1,59 @@
+// What moves on a ROC plot: the iso-performance line, and picks that stay readable on one point.
+import { clamp, pathThrough, svg } from "./dom.js";
+import { clipped } from "./plot.js";
+import { symbol } from "./symbols.js";
+
+const ROW = 17;
+const LABEL_WIDTH = 122;
+
+/** The line of this slope through a point. `floor` is where a log axis puts an FPR of 0. */
+export function isoLine(frame, { fpr, tpr }, slope, { floor = 0, ...attributes } = {}) {
+  const [low, high] = [frame.valueY(frame.top + frame.height), frame.valueY(frame.top)];
+  const [first, last] = [frame.valueX(frame.left), frame.valueX(frame.left + frame.width)];
+  const [from, to] = [low, high].map((y) => clamp(fpr + (y - tpr) / slope, first, last));
+  const xs = floor ? Array.from({ length: 61 }, (_, i) => from * (to / from) ** (i / 60)) : [from, to];
+  const points = xs.map((x) => [frame.x(x), frame.y(clamp(tpr + slope * (x - fpr), low, high))]);
+  // On a log axis, a line that is still at its foot when it reaches the floor stands upright.
+  if (floor && to <= floor) {
+    points.splice(0, points.length, ...[low, high].map((y) => [frame.x(floor), frame.y(y)]));
+  }
+  return clipped(frame, svg("path", { class: "live-iso", d: pathThrough(points), ...attributes }));
+}
+
+/**
+ * One marker for each point that was picked, tied to a label that lists who picked it.
+ * The labels stack in the lower right corner, which useful models leave empty.
+ * Each pick is { title, symbol, colour, fpr, tpr }.
+ */
+export function pickMarks(frame, picks, { floor = 0 } = {}) {
+  const groups = [...Map.groupBy(picks, (pick) => `${pick.fpr} ${pick.tpr}`).values()];
+  const lead = groups[0];
+  groups.sort((a, b) => a[0].tpr - b[0].tpr || a[0].fpr - b[0].fpr);
+  const left = frame.left + frame.width - LABEL_WIDTH - 8;
+  let bottom = frame.top + frame.height - 10;
+  const [leaders, labels, markers] = [[], [], []];
+  for (const group of groups) {
+    const [x, y] = [frame.x(Math.max(group[0].fpr, floor)), frame.y(group[0].tpr)];
+    const height = group.length * ROW + 4;
+    const top = bottom - height;
+    bottom = top - 4;
+    const { colour } = group[0];
+    leaders.push(svg("path", { class: "live-leader", d: pathThrough([[x, y], [left, top + ROW / 2 + 2]]) }));
+    labels.push(
+      svg("rect", { class: "live-tag", x: left, y: top, width: LABEL_WIDTH, height, rx: 4 }),
+      group.map((pick, row) => {
+        const middle = top + 2 + (row + 0.5) * ROW;
+        return [
+          symbol(pick.symbol, left + 12, middle, 5, { fill: pick.colour }),
+          svg("text", { x: left + 24, y: middle + 4 }, pick.title),
+        ];
+      }),
+    );
+    const marker = symbol(group[0].symbol, x, y, group === lead ? 7.5 : 6, { class: "live-pick", fill: colour });
+    if (inView(frame, x, y)) markers[group === lead ? "push" : "unshift"](marker);
+  }
+  return [clipped(frame, leaders), labels, markers];
+}
+
+export const inView = ({ left, top, width, height }, x, y) =>
+  x >= left && x <= left + width && y >= top && y <= top + height;

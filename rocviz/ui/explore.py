@@ -1,0 +1,38 @@
+"""Explore's live view, and the settings that it keeps in the address."""
+
+from typing import Any
+
+from rocviz.core.picks import all_picks
+from rocviz.ui.conditions import COST_FN, COST_FP, METRIC, PRIOR, current_conditions
+from rocviz.ui.explore_scene import exact_picks, scene_content, shown_selectors
+from rocviz.ui.live import live
+from rocviz.ui.settings import Setting, switch
+from rocviz.ui.source import Source
+
+
+def explore_view(source: Source) -> None:
+    # Someone who brings scores wants one answer; someone who trains wants the comparison.
+    every_selector = switch("selectors", True) if source.fits else switch("compare")
+    settings: dict[str, Setting[Any]] = {
+        setting.name: setting
+        for setting in (PRIOR, COST_FN, COST_FP, METRIC, *map(switch, ("zoom", "log", "test")))
+    }
+    settings["all"] = every_selector
+    values = {name: setting.get() for name, setting in settings.items()}
+
+    def receive(changed: dict[str, Any]) -> None:
+        for name, setting in settings.items():
+            setting.receive(changed.get(name))
+
+    picks = all_picks(
+        source.validation,
+        current_conditions(source),
+        values["metric"],
+        test=source.test,
+        selectors=shown_selectors(source, values["all"]),
+    )
+    content = scene_content(
+        source, log=values["log"], test_curves=values["test"], every_selector=values["all"]
+    )
+    exact = exact_picks(source, picks)
+    live("explore", content, values, key="explore", on_change=receive, exact=exact)

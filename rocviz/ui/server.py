@@ -1,0 +1,71 @@
+"""Starting the dashboard, and the files that it serves beside Streamlit's own."""
+
+import gzip
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib.resources import files
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from rocviz.paths import ASSETS, SITE
+
+FILES = "rocviz-files"
+
+
+def serve(host: str | None, port: int | None) -> None:
+    """Run the dashboard until it is stopped. What is None comes from Streamlit's settings."""
+    from streamlit.web.cli import main
+
+    options = {"server.address": host, "server.port": port}
+    flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    sys.argv = ["streamlit", "run", str(SITE / "app.py"), *flags]
+    main()
+
+
+def routes() -> list[BaseRoute]:
+    """The live plot's scripts. The version in their address lets browsers keep them."""
+    base = "/".join(filter(None, (st.get_option("server.baseUrlPath").strip("/"), FILES)))
+    return [
+        Route(f"/{base}/{{version}}/plotly.js", _plotly_script),
+        Mount(f"/{base}/{{version}}", StaticFiles(directory=ASSETS / "live")),
+    ]
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    threading.Thread(target=_warm_up, name="rocviz-warm-up", daemon=True).start()
+    yield
+
+
+def _warm_up() -> None:
+    """Prepare the opening view while the first browser is still loading."""
+    _packed_plotly()
+    from rocviz.ui.explore_scene import scene_content
+    from rocviz.ui.trained import opening_source
+
+    scene_content(opening_source())
+
+
+@cache
+def _packed_plotly() -> bytes:
+    return gzip.compress(_plotly_source(), compresslevel=2)
+
+
+def _plotly_source() -> bytes:
+    return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+
+
+def _plotly_script(request: Request) -> Response:
+    """Packed once: Streamlit would compress these 5 MB again for every visitor."""
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(_plotly_source(), headers=headers, media_type="text/javascript")
+    headers["Content-Encoding"] = "gzip"
+    return Response(_packed_plotly(), headers=headers, media_type="text/javascript")
