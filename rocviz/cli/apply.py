@@ -1,0 +1,40 @@
+"""`rocviz apply`: a file's rows as CSV, with a column that says which ones a decision flags."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+import numpy as np
+
+from rocviz.cli.inputs import add_format_arguments, answered_by_flags, read_bytes, read_file
+from rocviz.data.cells import counted
+from rocviz.data.reading.rewriting import rows_with_flags
+from rocviz.data.understanding.account import reading_notes
+from rocviz.data.understanding.unlabelled import named_scores
+from rocviz.decision.record import rule_of_record
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("decision", metavar="DECISION.json", help="from `rocviz select --json`")
+    parser.add_argument(
+        "file", metavar="FILE", help="new cases, with the model's scores; - reads standard input"
+    )
+    add_format_arguments(parser)
+
+
+def run(arguments: Namespace) -> None:
+    rule = rule_of_record(read_bytes(arguments.decision))
+    table = read_file(arguments.file, arguments, sheet=arguments.sheet, verbatim=True)
+    with answered_by_flags():
+        scores = named_scores(table, rule.models)
+    flagged = rule.flags(scores, len(table))
+    unknown = np.zeros(len(table), bool)
+    for values in scores.values():
+        unknown |= np.isnan(values)
+
+    notes = reading_notes(table)
+    if unknown.any():
+        notes.append(f"No score, and so no flag, in {counted(int(unknown.sum()), 'row')}.")
+    for note in notes:
+        print(f"rocviz: {note}", file=sys.stderr)
+    sys.stdout.buffer.writelines(rows_with_flags(table, flagged, unknown))
+    sys.stdout.buffer.flush()

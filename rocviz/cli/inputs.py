@@ -1,0 +1,128 @@
+"""The flags that say what a file holds, and reading it by them."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rocviz.core.errors import InputError
+from rocviz.data.cells import quoted
+from rocviz.data.limits import MEGABYTE, SIZE, check_size
+from rocviz.data.questions import Question
+from rocviz.data.reading import Table, read_table
+from rocviz.data.understanding.account import Understood
+from rocviz.data.understanding.classifiers import is_classifier_table, understand_classifiers
+from rocviz.data.understanding.roles import Choices, Roles
+from rocviz.data.understanding.scores import understand_scores
+
+
+def add_data_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="labels and scores, or a table of classifiers, as CSV, xlsx or Parquet; "
+        "- reads standard input",
+    )
+    add = parser.add_argument_group(
+        "what the file holds", "Guessed where not given. An empty name, '', means no such column."
+    ).add_argument
+    add("--label", metavar="COL", help="the column of true classes")
+    add("--positive", metavar="VALUE", help="the label of the class to flag")
+    add("--scores", metavar="COL", action="append", help="a model's scores; repeat for each model")
+    add(
+        "--lower-is-positive",
+        metavar="COL",
+        action="append",
+        default=[],
+        help="scores where lower means positive, such as p-values; can be repeated",
+    )
+    add("--weights", metavar="COL", help="the rows' sampling weights")
+    add("--model-column", metavar="COL", help="in a long table, the column that names the model")
+    add("--id-column", metavar="COL", help="in a long table, the column that names the case")
+    add("--split-column", metavar="COL", help="the column that says train, validation or test")
+    add("--test", metavar="FILE", help="test scores with the same columns, which add the oracle")
+    add_format_arguments(parser)
+
+
+def add_format_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("how the file is written").add_argument
+    add("--sheet", metavar="NAME", help="a workbook's sheet (default: the first with a table)")
+    add(
+        "--decimal",
+        metavar="MARK",
+        choices=[".", ","],
+        help="the decimal mark, if 1,234 is unclear",
+    )
+
+
+def read_inputs(arguments: Namespace) -> Understood:
+    """The validation and test spaces, with an account of what was understood."""
+    table = read_file(arguments.file, arguments, sheet=arguments.sheet)
+    test = None
+    if arguments.test is not None:
+        try:
+            test = read_file(arguments.test, arguments)
+        except InputError as error:
+            raise InputError(f"In the test file: {error}") from None
+    choices = Choices(
+        label=arguments.label,
+        positive=arguments.positive,
+        scores=arguments.scores and tuple(arguments.scores),
+        lower_is_positive=tuple(arguments.lower_is_positive),
+        weights=arguments.weights,
+        model_column=arguments.model_column,
+        id_column=arguments.id_column,
+        split_column=arguments.split_column,
+    )
+    if is_classifier_table(table) and not (choices.label or choices.scores):
+        if choices != Choices():
+            raise InputError(
+                "The file is a table of classifiers, which has no labels, scores or weights. "
+                "Leave out the flags that name its columns or classes."
+            )
+        with answered_by_flags():
+            return understand_classifiers(table, test)
+    with answered_by_flags():
+        return understand_scores(Roles(table, choices), test)
+
+
+def read_file(
+    path: str | Path,
+    arguments: Namespace | None = None,
+    *,
+    sheet: str | None = None,
+    verbatim: bool = False,
+) -> Table:
+    name = "standard input" if path == "-" else Path(path).name
+    decimal = getattr(arguments, "decimal", None)
+    return read_table(read_bytes(path), name, sheet=sheet, decimal=decimal, verbatim=verbatim)
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """A file's content, or standard input's for "-", and never much more than the limit."""
+    most = SIZE.value * MEGABYTE + 1
+    try:
+        if path == "-":
+            return sys.stdin.buffer.read(most)
+        size = Path(path).stat().st_size
+        check_size(size)
+        with Path(path).open("rb") as file:
+            return file.read(-1 if size else most)  # a pipe has no size
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {str(path)!r}: {error.strerror}. Check the path of the file."
+        ) from None
+
+
+@contextmanager
+def answered_by_flags() -> Iterator[None]:
+    """Add to a question the flag that answers it."""
+    try:
+        yield
+    except Question as question:
+        flag = "--" + question.field.replace("_", "-")
+        remedy = f"Say so with {flag}."
+        if "" in question.options:
+            remedy = f"Add {flag} {quoted(question.options[0])} if so, or {flag} '' if not."
+        raise InputError(f"{question} {remedy}") from None

@@ -1,0 +1,72 @@
+"""What people and their tools call columns. Names are compared in lower case, word by word."""
+
+import re
+
+
+def words_of(name: str) -> list[str]:
+    """ "PassengerId", "passenger_id" and "Passenger ID" all give passenger, id."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return re.findall(r"[^\W\d_]+", spaced.casefold())
+
+
+def squeezed(name: str) -> str:
+    """A name's letters alone: "y_true" and "Y True" both give ytrue."""
+    return "".join(words_of(name))
+
+
+def has_word(name: str, words: frozenset[str]) -> bool:
+    return squeezed(name) in words or not words.isdisjoint(words_of(name))
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+LABEL_NAMES = _set(
+    "label labels y ytrue ytest yval yvalid target class outcome truth groundtruth actual "
+    "observed obs truelabel trueclass actualclass actuallabel gold"
+)
+LABEL_WORDS = LABEL_NAMES | _set("true diagnosis status response result event disease")
+NEVER_LABEL_WORDS = _set("sex gender male female")
+
+SCORE_WORDS = _set(
+    "score scores prob probs proba probas probability probabilities logit logits logodds margin "
+    "decision confidence risk yscore yprob yproba phat"
+)
+PREDICTION_WORDS = _set("pred preds predict predicted prediction predictions ypred yhat hat")
+MODEL_WORDS = _set(
+    "model lr logreg logistic glm glmnet lasso ridge rf forest randomforest svm svc knn nb bayes "
+    "tree cart xgb xgboost lgb lgbm lightgbm catboost gbm boosting adaboost mlp nn cnn lstm bert "
+    "lda qda ensemble baseline champion challenger"
+)
+QUANTITY_WORDS = _set("amount age price cost income balance count")
+
+ID_WORDS = _set("id ids uuid guid identifier")
+ID_NAMES = _set(
+    "index idx level row rows rowindex rowid rownum rownames unnamed key record case patient "
+    "subject participant sample customer user instance example observation name"
+)
+NUMBERING_WORDS = _set("no nr num number")
+DATE_WORDS = _set("date datetime timestamp datum")
+TIME_WORDS = DATE_WORDS | _set("time year month week day hour created updated dt ts")
+FOLD_WORDS = _set(
+    "fold folds kfold cv resample repeat repetition rep iteration iter seed run split"
+)
+
+WEIGHT_NAMES = _set(
+    "sampleweight sampleweights samplingweight samplingweights rowweight rowweights caseweight "
+    "caseweights surveyweight"
+)
+MAYBE_WEIGHT_NAMES = _set("weight weights w wt wgt")
+"""Just as often a patient's weight, so these are never used unasked."""
+
+MODEL_COLUMN_NAMES = _set(
+    "model models modelname modelid modeltype classifier clf algorithm algo method estimator "
+    "learner learnerid wflowid"
+)
+
+SPLIT_NAMES = _set("split set subset partition dataset datasplit part phase stage")
+TEST_FLAG_NAMES = _set("istest test isholdout holdout")
+TRAINING_PARTS = _set("train training")
+VALIDATION_PARTS = _set("val valid validation validate dev calibration calib tune tuning oof")
+TEST_PARTS = _set("test testing holdout heldout")
