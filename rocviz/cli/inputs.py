@@ -9,7 +9,7 @@ from pathlib import Path
 from rocviz.core.errors import InputError
 from rocviz.data.cells import quoted
 from rocviz.data.limits import MEGABYTE, SIZE, check_size
-from rocviz.data.questions import Question
+from rocviz.data.questions import Question, in_test_file
 from rocviz.data.reading import Table, read_table
 from rocviz.data.understanding.account import Understood
 from rocviz.data.understanding.classifiers import is_classifier_table, understand_classifiers
@@ -61,10 +61,8 @@ def read_inputs(arguments: Namespace) -> Understood:
     table = read_file(arguments.file, arguments, sheet=arguments.sheet)
     test = None
     if arguments.test is not None:
-        try:
+        with in_test_file():
             test = read_file(arguments.test, arguments)
-        except InputError as error:
-            raise InputError(f"In the test file: {error}") from None
     choices = Choices(
         label=arguments.label,
         positive=arguments.positive,

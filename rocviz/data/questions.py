@@ -1,6 +1,7 @@
 """What only the user can settle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from rocviz.core.errors import InputError
 
@@ -15,3 +16,18 @@ class Question(InputError):
         super().__init__(text)
         self.field = field
         self.options = tuple(options)
+
+
+@contextmanager
+def in_test_file() -> Iterator[None]:
+    """Say that a fault lies in the second file. Of its questions, only the decimal mark is open."""
+    try:
+        yield
+    except InputError as error:
+        message = f"In the test file: {error}"
+        if not isinstance(error, Question):
+            raise InputError(message) from None
+        if error.field == "decimal":
+            raise Question(error.field, message, error.options) from None
+        cause = message.rpartition(". ")[0]
+        raise InputError(f"{cause}. Write it as the first file is written.") from None

@@ -8,6 +8,7 @@ from rocviz.core.numbers import percent
 from rocviz.core.spaces import ClassifierSpace
 from rocviz.data.cells import counted, listed, quoted, tidy
 from rocviz.data.limits import MODELS
+from rocviz.data.questions import in_test_file
 from rocviz.data.reading import Column, Table
 from rocviz.data.understanding import account
 from rocviz.data.understanding.account import Account, Understood
@@ -39,10 +40,8 @@ def understand_classifiers(table: Table, test_table: Table | None = None) -> Und
     space, used, notes = _read(table)
     test = None
     if test_table:
-        try:
+        with in_test_file():
             test = _read(test_table)[0]
-        except InputError as error:
-            raise InputError(f"In the test file: {error}") from None
         if lacking := [name for name in space.models if name not in test.models]:
             raise InputError(f"The test file has no row for {listed(lacking)}. Add one for each.")
         notes.append(f"Test rates: {quoted(test_table.name)}.")

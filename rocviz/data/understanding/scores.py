@@ -13,7 +13,7 @@ from rocviz.data.cells import counted, listed, quoted
 from rocviz.data.class_columns import other_class_columns
 from rocviz.data.labels import Labels, is_yes_or_no
 from rocviz.data.limits import MODELS
-from rocviz.data.questions import Question
+from rocviz.data.questions import Question, in_test_file
 from rocviz.data.reading import Column, Table
 from rocviz.data.understanding import account
 from rocviz.data.understanding import columns as kinds
@@ -209,15 +209,13 @@ def _test_sample(
         split_column="" if roles.choices.split_column == "" else None,
     )
     twin = Roles(table, choices)
-    try:
+    with in_test_file():
         _check_same_classes(roles.labels, twin.labels)
         # Under the first file's names, whatever the letter case in the second.
         renamed = [replace(table[column.name], name=column.name) for column in columns]
         among = held_out_rows(twin.split_column) if twin.split_column else None
         cases = _cases(twin, renamed, among)
         sample, dropped = _sample(twin, cases, lower & cases.scores.keys(), "test row")
-    except InputError as error:
-        raise InputError(f"In the test file: {error}") from None
     return sample, [*(f"In the test file: {n}" for n in account.reading_notes(table)), *dropped]
 
 
