@@ -19,7 +19,7 @@ KINDS = {
     "sampling": "rocviz.study.sampling.study:SamplingStudy",
 }
 
-UPLOAD = "uploaded"
+UPLOAD = "upload"
 """Among a study's data sets, the name that stands for the user's own table."""
 
 
@@ -40,7 +40,7 @@ class Study(ABC):
     """
 
     kind: ClassVar[str]
-    sorted_by: ClassVar[tuple[str, ...]] = ()
+    grouped_by: ClassVar[tuple[str, ...]] = ()
     """Columns to group stored rows by, so that reading one value of them is quick."""
 
     datasets: tuple[str, ...]
