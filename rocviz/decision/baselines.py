@@ -1,0 +1,49 @@
+"""The rules that a decision is measured against."""
+
+from rocviz.core.conditions import Conditions
+from rocviz.core.errors import InputError
+from rocviz.core.rules import FLAG_EVERYBODY, FLAG_NOBODY, Rule
+from rocviz.core.selectors import DEFAULT_SELECTOR, SELECTORS
+from rocviz.core.spaces import RocSpace, ScoreSpace
+
+CURRENT = "current"
+YOUDEN = "youden"
+CUSTOMARY_THRESHOLD = 0.5
+
+
+def baseline_rules(
+    space: RocSpace, chosen: Rule, current: tuple[str, float | None] | None
+) -> dict[str, Rule]:
+    """Flagging nobody and everybody, today's rule if there is one, and Youden's cut-off."""
+    today = _customary(space, chosen) if current is None else _stated(space, *current)
+    return {
+        FLAG_NOBODY.kind: FLAG_NOBODY,
+        FLAG_EVERYBODY.kind: FLAG_EVERYBODY,
+        **({} if today is None else {CURRENT: today}),
+        YOUDEN: SELECTORS[DEFAULT_SELECTOR].choose(space, Conditions.of_slope(1)),
+    }
+
+
+def _stated(space: RocSpace, model: str, threshold: float | None) -> Rule:
+    if model not in space.models:
+        raise InputError(
+            f"The rule in use today names {model!r}, which is not among the models. "
+            f"Name one of: {', '.join(map(repr, space.models))}."
+        )
+    if not isinstance(space, ScoreSpace):
+        return Rule("classifier", model)
+    if threshold is None:
+        raise InputError(f"The rule in use today names {model!r} alone. Give its threshold too.")
+    return space.curves[model].rule(threshold)
+
+
+def _customary(space: RocSpace, chosen: Rule) -> Rule | None:
+    """0.5 on the chosen model, or else on the first model whose scores are probabilities."""
+    if not isinstance(space, ScoreSpace):
+        return None
+    for model in (*chosen.models, *space.models):
+        curve = space.curves[model]
+        classes = curve.positives.scores, curve.negatives.scores
+        if curve.sign > 0 and all(scores[0] >= 0 and scores[-1] <= 1 for scores in classes):
+            return curve.rule(CUSTOMARY_THRESHOLD)
+    return None

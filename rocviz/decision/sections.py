@@ -1,0 +1,75 @@
+"""The whole account of a decision, in reading order, for the terminal and the report."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rocviz.core.oracle import ORACLE
+from rocviz.decision import tables, wording
+from rocviz.decision.tables import Table
+
+if TYPE_CHECKING:
+    from rocviz.decision.decision import Decision
+
+EFFECT = "What it will do"
+REACH = "How far it holds"
+SELECTORS = "What each selector picks"
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Text that is already laid out."""
+
+    lines: list[str]
+
+
+Block = str | Table | Lines
+
+
+def grounds(decision: Decision) -> list[str]:
+    """What follows the answer: the conditions, and the reasons."""
+    return [wording.conditions_sentence(decision.conditions), *wording.reasons(decision)]
+
+
+def selector_blocks(decision: Decision) -> list[str | Table]:
+    blocks: list[str | Table] = [tables.selectors_table(decision)]
+    if decision.request.limits or decision.request.ranges:
+        blocks.append("Only the first row takes account of the limits and ranges.")
+    if oracle := decision.picks.get(ORACLE):
+        note = (
+            "The oracle is the hull's best rule with hindsight: a yardstick, not a rule to deploy."
+        )
+        if any(
+            pick.regret(oracle, decision.request.metric) < 0 for pick in decision.picks.values()
+        ):
+            note += " A rule off the hull can beat it, which makes its regret negative."
+        blocks.append(note)
+    return blocks
+
+
+def sections(decision: Decision) -> dict[str, list[Block]]:
+    """Blocks by heading. A section with nothing to say is left out."""
+    statistics = decision.statistics
+    estimate = statistics.prior_estimate
+    error_bars = (statistics.evidence, statistics.comparison, statistics.bootstrap)
+    every: dict[str, list[Block | None]] = {
+        EFFECT: [
+            tables.measures_table(decision),
+            tables.confusion_table(decision),
+            tables.savings_table(decision),
+            wording.optimism(decision),
+        ],
+        REACH: [
+            " ".join(wording.reach_sentences(decision)),
+            wording.losers_sentence(decision),
+            wording.hybrid_sentence(decision),
+        ],
+        "The prior, from unlabelled scores": (
+            [estimate.sentence, *estimate.warnings] if estimate else []
+        ),
+        "How much is luck": [Lines(part.lines()) for part in error_bars if part],
+        SELECTORS: [*selector_blocks(decision)],
+        "The data": [" ".join(decision.origin.notes), tables.auc_table(decision)],
+    }
+    return {title: list(filter(None, blocks)) for title, blocks in every.items() if any(blocks)}
