@@ -32,11 +32,8 @@ def sum_to_one(columns: Sequence[Floats]) -> bool:
         error = np.abs(sum(columns, start=np.float64(-1)))
     error = error[~np.isnan(error)]
     slack = _ROUNDING * (len(columns) - 1)
-    if not len(error) or error.max() > slack or error.mean() > slack / 4:
-        return False
-    return not any((column < 0).any() for column in columns) and any(
-        np.nanmin(column) < np.nanmax(column) for column in columns
-    )
+    close = len(error) and error.max() <= slack and error.mean() <= slack / 4
+    return bool(close) and not any((column < 0).any() for column in columns)
 
 
 def _groups(scores: Mapping[str, Floats], labels: Labels) -> Iterator[tuple[str, ...]]:

@@ -125,7 +125,7 @@ def _typed_input() -> None:
 
     with st.expander("Type classifiers"), st.form("typed-classifiers", border=False):
         st.text_area(
-            "name, fpr, tpr or name, tp, fp, fn, tn",
+            "Rates, or counts as name,tp,fp,fn,tn",
             "name,fpr,tpr\nA,0.1,0.5\nB,0.3,0.8\nC,0.6,0.9",
             key="typed",
             height=150,

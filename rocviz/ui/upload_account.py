@@ -10,6 +10,7 @@ from rocviz.data.labels import MAX_CLASSES, classes_of
 from rocviz.data.questions import Question
 from rocviz.data.reading import Column
 from rocviz.data.understanding.roles import Roles
+from rocviz.paths import ASSETS
 from rocviz.ui.source import Source
 from rocviz.ui.text import literal, show_error
 from rocviz.ui.upload_state import Upload, choose
@@ -44,17 +45,21 @@ def show_outcome(upload: Upload) -> None:
         return
 
     _open_for_errors(upload)
-    title = literal(account.summary) if account else "How the file is read"
+    title = (
+        f"{literal(account.summary)} · **Check or change**" if account else "How the file is read"
+    )
     details = panel.expander(
         title, key=_OPEN, on_change="rerun", icon=":material/table_view:", type="compact"
     )
     if details.open:
-        with details:
+        with details, st.container(border=True):
             if account:
                 st.markdown("\n".join(f"- {literal(note)}" for note in account.notes))
             _controls(upload, outcome.roles)
     if account and account.hints:
-        below.warning("  \n".join(map(literal, account.hints)), icon=":material/warning:")
+        with below.container(key="upload-hints"):
+            st.html(ASSETS / "upload.css")
+            st.warning("  \n".join(map(literal, account.hints)), icon=":material/warning:")
 
 
 def _open_for_errors(upload: Upload) -> None:

@@ -26,7 +26,7 @@ EXAMPLES = (
     Example(
         "scores.csv",
         "Scores",
-        "The true label, and a column for each model. Weights and test rows are optional.",
+        "The true label, and a column of scores for each model.",
         "label,logistic,forest\n1,0.62,0.91\n0,0.35,0.08",
     ),
     Example(

@@ -23,7 +23,7 @@ _ERROR_CELL = re.compile(rb'(<(?:\w+:)?c [^>]*\bt=")e"')
 def sheet_as_text(data: bytes, wanted: str | None) -> tuple[bytes, tuple[str, ...], str]:
     """The sheet's text, the names of all visible sheets, and the name of the one that was read."""
     try:
-        workbook = CalamineWorkbook.from_filelike(_checked(data))
+        workbook = CalamineWorkbook.from_filelike(_checked(data), load_merged_cells=False)
         sheets = tuple(
             sheet.name
             for sheet in workbook.sheets_metadata

@@ -31,8 +31,8 @@ def hints_for(space: RocSpace) -> tuple[str, ...]:
 def leakage_hints(aucs: Mapping[str, float]) -> list[str]:
     leaky = {name: auc for name, auc in aucs.items() if max(auc, 1 - auc) >= LEAKY_AUC}
     hint = (
-        f"Possible leakage: {_with_aucs(leaky)}. Separation this good often means that a column "
-        "is the outcome in disguise, or was scored on its training rows. If so, leave it out."
+        f"Possible leakage: {_with_aucs(leaky)}. Leave out a column that is the outcome in "
+        "disguise, or was scored on its training rows."
     )
     return [hint] if leaky else []
 

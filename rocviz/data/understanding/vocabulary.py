@@ -26,7 +26,9 @@ LABEL_NAMES = _set(
     "label labels y ytrue ytest yval yvalid target class outcome truth groundtruth actual "
     "observed obs truelabel trueclass actualclass actuallabel gold"
 )
-LABEL_WORDS = LABEL_NAMES | _set("true diagnosis status response result event disease")
+LABEL_WORDS = LABEL_NAMES | _set(
+    "true diagnosis status response result event disease survived churn churned fraud spam"
+)
 NEVER_LABEL_WORDS = _set("sex gender male female")
 
 SCORE_WORDS = _set(
