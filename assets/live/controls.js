@@ -131,7 +131,11 @@ function markOn(share, label, onclick) {
   const inset = side === "left" ? share : 1 - share;
   const style = `${side}: calc(${inset} * (100% - 16px) + 3px)`;
   const text = side === "left" ? `▲ ${label}` : `${label} ▲`;
-  const button = element("button", { type: "button", style, onclick, title: "Go back to it" }, text);
+  const button = element(
+    "button",
+    { type: "button", style, onclick, title: "Go back to it" },
+    text,
+  );
   return element("div", { class: "live-mark" }, button);
 }
 
@@ -145,7 +149,12 @@ export function toggle(store, { name, label }) {
 /** Radio buttons drawn as a row of pills. `options` are { value, label, help }. */
 export function choice(store, { name, label, options }) {
   const inputs = options.map(({ value }) =>
-    element("input", { type: "radio", name, value, onchange: () => store.commit({ [name]: value }) }),
+    element("input", {
+      type: "radio",
+      name,
+      value,
+      onchange: () => store.commit({ [name]: value }),
+    }),
   );
   const node = element(
     "div",
@@ -154,6 +163,7 @@ export function choice(store, { name, label, options }) {
       element("label", { title: option.help }, inputs[i], element("span", {}, option.label)),
     ),
   );
-  const show = (values) => inputs.forEach((input, i) => (input.checked = options[i].value === values[name]));
+  const show = (values) =>
+    inputs.forEach((input, i) => (input.checked = options[i].value === values[name]));
   return { node, show };
 }

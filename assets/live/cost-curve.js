@@ -5,16 +5,21 @@ import { percent, significant } from "./format.js";
 import { cost, priorAtSlope } from "./formulas.js";
 import { clipped } from "./plot.js";
 
-const MARGIN = { left: 58, right: 16, top: 8, bottom: 40 };
+const MARGIN = { left: 58, right: 22, top: 8, bottom: 40 };
 const RAREST = 1e-4;
-const LINEAR = { ticks: [0, 0.2, 0.4, 0.6, 0.8, 1], share: (prior) => prior, prior: (share) => share };
+const LINEAR = {
+  ticks: [0, 0.2, 0.4, 0.6, 0.8, 1],
+  share: (prior) => prior,
+  prior: (share) => share,
+};
 const LOGIT = {
   ticks: [0.0001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.9999],
   share: (prior) => {
     const position = shareScale.position(clamp(prior, RAREST / 10, 1 - RAREST / 10));
     return (position - shareScale.low) / (shareScale.high - shareScale.low);
   },
-  prior: (share) => 1 / (1 + Math.exp(-shareScale.low - share * (shareScale.high - shareScale.low))),
+  prior: (share) =>
+    1 / (1 + Math.exp(-shareScale.low - share * (shareScale.high - shareScale.low))),
 };
 
 /**
@@ -24,7 +29,11 @@ const LOGIT = {
 export function costCurve(store, hull, others) {
   const chart = svg("svg", { class: "live-overlay" });
   const label = "Cost curve: expected cost against the prior";
-  const node = element("div", { class: "live-plot live-cost", role: "img", "aria-label": label }, chart);
+  const node = element(
+    "div",
+    { class: "live-plot live-cost", role: "img", "aria-label": label },
+    chart,
+  );
   let frame = null;
   let axis = LINEAR;
 
@@ -37,11 +46,15 @@ export function costCurve(store, hull, others) {
   resized.observe(node);
 
   const priorUnder = ({ clientX }) => {
-    const prior = axis.prior((clientX - node.getBoundingClientRect().left - frame.left) / frame.width);
+    const prior = axis.prior(
+      (clientX - node.getBoundingClientRect().left - frame.left) / frame.width,
+    );
     return { prior: shareScale.value(shareScale.position(clamp(prior, RAREST, 1 - RAREST))) };
   };
-  node.onpointerdown = (event) => event.pointerType === "mouse" && node.setPointerCapture(event.pointerId);
-  node.onpointermove = (event) => node.hasPointerCapture(event.pointerId) && store.move(priorUnder(event));
+  node.onpointerdown = (event) =>
+    event.pointerType === "mouse" && node.setPointerCapture(event.pointerId);
+  node.onpointermove = (event) =>
+    node.hasPointerCapture(event.pointerId) && store.move(priorUnder(event));
   node.onpointerup = (event) => store.commit(priorUnder(event));
 
   function paint(conditions, pick, { logarithmic }) {
@@ -50,7 +63,8 @@ export function costCurve(store, hull, others) {
     const costAt = (prior, point) => cost({ ...conditions, prior }, point);
     const trace = (point, from, to) =>
       priorsBetween(axis, from, to).map((prior) => [prior, costAt(prior, point)]);
-    const envelope = (steps) => stretches(steps, conditions).map((s) => ({ ...s, points: trace(s.pick, s.from, s.to) }));
+    const envelope = (steps) =>
+      stretches(steps, conditions).map((s) => ({ ...s, points: trace(s.pick, s.from, s.to) }));
     const lowest = envelope(hull);
     const peak = Math.max(...lowest.flatMap(({ points }) => points.map(([, y]) => y)));
     const scale = costScale(peak || Math.min(conditions.fn, conditions.fp) / 10, logarithmic);
@@ -62,14 +76,23 @@ export function costCurve(store, hull, others) {
     const [hereX, hereY] = [x(conditions.prior), y(costAt(conditions.prior, pick))];
     const floor = frame.top + frame.height;
     chart.replaceChildren(
-      axes(frame, axis.ticks.map((p) => [x(p), percent(p, 4)]), scale.ticks.map((c) => [y(c), significant(c)])),
+      axes(
+        frame,
+        axis.ticks.map((p) => [x(p), percent(p, 4)]),
+        scale.ticks.map((c) => [y(c), significant(c)]),
+      ),
       clipped(
         frame,
         others.map((steps) =>
-          line(envelope(steps).flatMap((s) => s.points), { class: "live-faint", stroke: steps.colour }),
+          line(
+            envelope(steps).flatMap((s) => s.points),
+            { class: "live-faint", stroke: steps.colour },
+          ),
         ),
         line(trace(pick, 0, 1), { class: "live-iso" }),
-        byColour(lowest).map((run) => line(run.points, { class: "live-envelope", stroke: run.colour })),
+        byColour(lowest).map((run) =>
+          line(run.points, { class: "live-envelope", stroke: run.colour }),
+        ),
         svg("path", { class: "live-leader", d: `M${hereX},${frame.top}V${floor}` }),
       ),
       svg("circle", {
@@ -95,7 +118,9 @@ function priorsBetween(axis, from, to) {
   if (axis === LINEAR) return [from, to];
   const [start, end] = [axis.share(from), axis.share(to)];
   const pieces = Math.ceil(Math.abs(end - start) * 60) || 1;
-  return Array.from({ length: pieces + 1 }, (_, i) => axis.prior(start + ((end - start) * i) / pieces));
+  return Array.from({ length: pieces + 1 }, (_, i) =>
+    axis.prior(start + ((end - start) * i) / pieces),
+  );
 }
 
 function byColour(envelope) {
@@ -122,7 +147,10 @@ function costScale(peak, logarithmic) {
 
 function axes({ left, top, width, height }, xTicks, yTicks) {
   const floor = top + height;
-  const grid = [...xTicks.map(([x]) => `M${x},${top}V${floor}`), ...yTicks.map(([y]) => `M${left},${y}h${width}`)];
+  const grid = [
+    ...xTicks.map(([x]) => `M${x},${top}V${floor}`),
+    ...yTicks.map(([y]) => `M${left},${y}h${width}`),
+  ];
   const middle = { "text-anchor": "middle" };
   return svg(
     "g",
@@ -130,7 +158,19 @@ function axes({ left, top, width, height }, xTicks, yTicks) {
     svg("path", { class: "live-grid", d: grid.join("") }),
     xTicks.map(([x, text]) => svg("text", { x, y: floor + 16, ...middle }, text)),
     yTicks.map(([y, text]) => svg("text", { x: left - 5, y: y + 4, "text-anchor": "end" }, text)),
-    svg("text", { class: "live-title", x: left + width / 2, y: floor + 34, ...middle }, "Prior (share of positives)"),
-    svg("text", { class: "live-title", transform: `translate(12,${top + height / 2}) rotate(-90)`, ...middle }, "Expected cost"),
+    svg(
+      "text",
+      { class: "live-title", x: left + width / 2, y: floor + 34, ...middle },
+      "Prior (share of positives)",
+    ),
+    svg(
+      "text",
+      {
+        class: "live-title",
+        transform: `translate(12,${top + height / 2}) rotate(-90)`,
+        ...middle,
+      },
+      "Expected cost",
+    ),
   );
 }

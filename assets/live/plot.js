@@ -6,7 +6,12 @@ const loaded = new Promise((onload, onerror) => {
   document.head.append(element("script", { src, onload, onerror }));
 }).then(() => window.Plotly);
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: "reset" };
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  showTips: false,
+  doubleClick: "reset",
+};
 
 /**
  * `figure` is Plotly's JSON. `redraw` is called whenever the axes or the size have changed.
@@ -15,7 +20,12 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false,
 export function plot(figure, redraw, { label, margin = { l: 58, r: 12, t: 8, b: 46 } } = {}) {
   const canvas = element("div", { class: "live-canvas" });
   const overlay = svg("svg", { class: "live-overlay" });
-  const node = element("div", { class: "live-plot", role: "img", "aria-label": label }, canvas, overlay);
+  const node = element(
+    "div",
+    { class: "live-plot", role: "img", "aria-label": label },
+    canvas,
+    overlay,
+  );
   const layout = { ...figure.layout, margin, showlegend: false };
   for (const axis of ["xaxis", "yaxis"]) {
     layout[axis] = { ...layout[axis], automargin: false, scaleanchor: undefined };

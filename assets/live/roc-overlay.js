@@ -11,7 +11,9 @@ export function isoLine(frame, { fpr, tpr }, slope, { floor = 0, ...attributes }
   const [low, high] = [frame.valueY(frame.top + frame.height), frame.valueY(frame.top)];
   const [first, last] = [frame.valueX(frame.left), frame.valueX(frame.left + frame.width)];
   const [from, to] = [low, high].map((y) => clamp(fpr + (y - tpr) / slope, first, last));
-  const xs = floor ? Array.from({ length: 61 }, (_, i) => from * (to / from) ** (i / 60)) : [from, to];
+  const xs = floor
+    ? Array.from({ length: 61 }, (_, i) => from * (to / from) ** (i / 60))
+    : [from, to];
   const points = xs.map((x) => [frame.x(x), frame.y(clamp(tpr + slope * (x - fpr), low, high))]);
   // On a log axis, a line that is still at its foot when it reaches the floor stands upright.
   if (floor && to <= floor) {
@@ -38,7 +40,15 @@ export function pickMarks(frame, picks, { floor = 0 } = {}) {
     const top = bottom - height;
     bottom = top - 4;
     const { colour } = group[0];
-    leaders.push(svg("path", { class: "live-leader", d: pathThrough([[x, y], [left, top + ROW / 2 + 2]]) }));
+    leaders.push(
+      svg("path", {
+        class: "live-leader",
+        d: pathThrough([
+          [x, y],
+          [left, top + ROW / 2 + 2],
+        ]),
+      }),
+    );
     labels.push(
       svg("rect", { class: "live-tag", x: left, y: top, width: LABEL_WIDTH, height, rx: 4 }),
       group.map((pick, row) => {
@@ -49,7 +59,10 @@ export function pickMarks(frame, picks, { floor = 0 } = {}) {
         ];
       }),
     );
-    const marker = symbol(group[0].symbol, x, y, group === lead ? 7.5 : 6, { class: "live-pick", fill: colour });
+    const marker = symbol(group[0].symbol, x, y, group === lead ? 7.5 : 6, {
+      class: "live-pick",
+      fill: colour,
+    });
     if (inView(frame, x, y)) markers[group === lead ? "push" : "unshift"](marker);
   }
   return [clipped(frame, leaders), labels, markers];

@@ -15,8 +15,21 @@ export function selectorTable(selectors, { tested, help }) {
     const head = element("th", { scope: "row", title: summary }, mark, title);
     return { name, mark, cells, node: element("tr", { "data-selector": name }, head, cells) };
   });
-  const headRow = element("tr", {}, heads.map(([text, tip]) => element("th", { scope: "col" }, text, helpMark(tip))));
-  const table = element("table", { class: "live-table" }, element("thead", {}, headRow), element("tbody", {}, rows.map((row) => row.node)));
+  const headRow = element(
+    "tr",
+    {},
+    heads.map(([text, tip]) => element("th", { scope: "col" }, text, helpMark(tip))),
+  );
+  const table = element(
+    "table",
+    { class: "live-table" },
+    element("thead", {}, headRow),
+    element(
+      "tbody",
+      {},
+      rows.map((row) => row.node),
+    ),
+  );
   const remark = element("p", { class: "live-note" });
 
   /** `picks` maps the selectors' names to their rules. */
@@ -31,13 +44,22 @@ export function selectorTable(selectors, { tested, help }) {
         const regret = costOf(rule.test) - costOf(oracle.test);
         const tie = Math.abs(regret) <= 1e-12 * costOf(oracle.test);
         beaten ||= regret < 0 && !tie;
-        numbers.push(costOf(rule.test), tie ? 0 : regret, Math.hypot(rule.fpr - oracle.fpr, rule.tpr - oracle.tpr));
+        numbers.push(
+          costOf(rule.test),
+          tie ? 0 : regret,
+          Math.hypot(rule.fpr - oracle.fpr, rule.tpr - oracle.tpr),
+        );
       }
-      [rule.label, ...numbers.map((number) => significant(number))].forEach((text, i) => setText(cells[i], text));
+      [rule.label, ...numbers.map((number) => significant(number))].forEach((text, i) =>
+        setText(cells[i], text),
+      );
       cells[0].title = rule.label;
       mark.style.fill = rule.colour;
     }
     if (rows.length > 2) setText(remark, beaten ? help.beaten : help.same);
   }
-  return { node: element("div", {}, element("div", { class: "live-scroll" }, table), remark), paint };
+  return {
+    node: element("div", {}, element("div", { class: "live-scroll" }, table), remark),
+    paint,
+  };
 }

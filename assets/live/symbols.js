@@ -33,4 +33,8 @@ export function symbol(name, x, y, radius, attributes = {}) {
 
 /** A symbol to stand in a line of text. */
 export const inlineSymbol = (name) =>
-  svg("svg", { class: "live-symbol", viewBox: "-8 -8 16 16", "aria-hidden": true }, symbol(name, 0, 0, 5.5));
+  svg(
+    "svg",
+    { class: "live-symbol", viewBox: "-8 -8 16 16", "aria-hidden": true },
+    symbol(name, 0, 0, 5.5),
+  );

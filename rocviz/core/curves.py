@@ -100,16 +100,11 @@ class Curve:
 
 def curves_of(sample: Sample) -> dict[str, Curve]:
     """Rank each model's scores. This is the only sort that selection needs."""
-    classes = [np.flatnonzero(sample.labels), np.flatnonzero(~sample.labels)]
-    weights = [None if sample.weights is None else sample.weights.take(rows) for rows in classes]
+    classes = (sample.labels, ~sample.labels)
     curves = {}
     for model, scores in sample.scores.items():
         sign = -1 if model in sample.lower_is_positive else 1
-        oriented = scores if sign > 0 else -scores
-        positives, negatives = (
-            Ranking.of(oriented.take(rows), class_weights)
-            for rows, class_weights in zip(classes, weights, strict=True)
-        )
+        positives, negatives = (Ranking.of(scores, rows, sample.weights, sign) for rows in classes)
         curves[model] = Curve(model, positives, negatives, sign)
     return curves
 

@@ -1,5 +1,6 @@
 """Numbers as people read and type them. `assets/live/format.js` prints them the same way."""
 
+import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from rocviz.core.errors import InputError
@@ -26,9 +27,10 @@ def one_in(share: float) -> str:
     """A share as odds that people can picture: "1 in 588", or "3 in 4"."""
     if share > 0.5:
         out_of = 1 / (1 - share)
-        if out_of >= 10 or abs(out_of - round(out_of)) < 0.01:
-            return f"{round(out_of) - 1:,} in {round(out_of):,}"
-        return f"{round(100 * share)} in 100"
+        whole = math.floor(out_of + 0.5)
+        if out_of >= 10 or abs(out_of - whole) < 0.01:
+            return f"{whole - 1:,} in {whole:,}"
+        return f"{math.floor(100 * share + 0.5)} in 100"
     return f"1 in {significant(1 / share, 2)}"
 
 

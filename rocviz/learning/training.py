@@ -11,10 +11,8 @@ import pandas as pd
 from rocviz.core.arrays import Floats, Ints
 from rocviz.core.sample import Sample
 from rocviz.data.dataset import Dataset
+from rocviz.data.limits import MAX_LEVELS
 from rocviz.learning.models import Model
-
-MAX_LEVELS = 100
-"""A categorical column keeps this many levels; the rarer ones share a column."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,15 +9,14 @@ from rocviz.ui.live import live
 from rocviz.ui.settings import Setting, switch
 from rocviz.ui.source import Source
 
+_VIEWS = [switch("zoom"), switch("log"), switch("test")]
+
 
 def explore_view(source: Source) -> None:
     # Someone who brings scores wants one answer; someone who trains wants the comparison.
     every_selector = switch("selectors", True) if source.fits else switch("compare")
-    settings: dict[str, Setting[Any]] = {
-        setting.name: setting
-        for setting in (PRIOR, COST_FN, COST_FP, METRIC, *map(switch, ("zoom", "log", "test")))
-    }
-    settings["all"] = every_selector
+    controls: list[Setting[Any]] = [PRIOR, COST_FN, COST_FP, METRIC, *_VIEWS]
+    settings = {setting.name: setting for setting in controls} | {"all": every_selector}
     values = {name: setting.get() for name, setting in settings.items()}
 
     def receive(changed: dict[str, Any]) -> None:

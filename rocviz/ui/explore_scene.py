@@ -127,7 +127,7 @@ def _remarks(source: Source) -> dict[str, str]:
     same = "ROCCH and Exp-Cost-Min always agree; Norm-Cost-Min is the same at a prior of 50%."
     return {
         "same": " ".join([same, *filter(None, obstacles)]),
-        "beaten": "A regret below 0 is possible: the oracle, unlike that rule, is tied to the hull.",
+        "beaten": "Regret is below 0 where a rule off the hull beats the oracle, which is on it.",
     }
 
 

@@ -37,7 +37,7 @@ def test_each_rule_flags_the_rows_that_the_hull_counted(data, lower):
 
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("decimals", [1, 3, 12])
-@pytest.mark.parametrize("rows", [3_000, 60_001])
+@pytest.mark.parametrize("rows", [3_000, 140_001])
 def test_large_samples_agree_with_scikit_learn_and_qhull(rows, decimals, weighted):
     rng = np.random.default_rng(rows + decimals)
     labels = rng.random(rows) < 0.5

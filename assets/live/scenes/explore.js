@@ -21,11 +21,21 @@ export function mount(root, content, store) {
       mark: content.priorMark,
       aside: (prior) => `${oneIn(prior)} positive`,
     }),
-    slider(store, { name: "fn", label: "Cost of a miss (FN)", help: help.fn, scale: logScale(0.1, 10000) }),
-    slider(store, { name: "fp", label: "Cost of a false alarm (FP)", help: help.fp, scale: logScale(0.1, 10000) }),
+    slider(store, {
+      name: "fn",
+      label: "Cost of a miss (FN)",
+      help: help.fn,
+      scale: logScale(0.1, 10000),
+    }),
+    slider(store, {
+      name: "fp",
+      label: "Cost of a false alarm (FP)",
+      help: help.fp,
+      scale: logScale(0.1, 10000),
+    }),
   ];
   const views = [
-    toggle(store, { name: "zoom", label: "Zoom to the pick" }),
+    toggle(store, { name: "zoom", label: "Zoom to pick" }),
     toggle(store, { name: "log", label: "Log axes" }),
     tested && toggle(store, { name: "test", label: "Test curves" }),
   ].filter(Boolean);
@@ -37,7 +47,9 @@ export function mount(root, content, store) {
   const sentence = element("p", { class: "live-sentence", "aria-live": "polite" });
   const assumption = element("p", { class: "live-note live-assumption" });
   const slopeText = element("span", { class: "live-slope" });
-  const roc = plot(content.figure, () => store.paint(), { label: "ROC curves, their hull and the picks" });
+  const roc = plot(content.figure, () => store.paint(), {
+    label: "ROC curves, their hull and the picks",
+  });
   const costs = costCurve(store, lead, content.envelopes);
   const table = selectorTable(selectors, { tested, help });
   const nodes = (controls) => controls.map((control) => control.node);
@@ -51,7 +63,7 @@ export function mount(root, content, store) {
     element(
       "div",
       { class: "explore-columns" },
-      element("div", { class: "explore-roc" }, heading("ROC curves", help.roc, nodes(views)), roc.node),
+      element("div", { class: "explore-roc" }, heading("ROC", help.roc, nodes(views)), roc.node),
       element(
         "div",
         { class: "explore-side" },
@@ -66,18 +78,24 @@ export function mount(root, content, store) {
   const follow = zoomer(roc, content);
   function paint(values, exact) {
     const conditions = { prior: values.prior ?? content.prior, fn: values.fn, fp: values.fp };
-    
+
     const picks = Object.fromEntries(
       selectors.map((selector) => {
         const metric = selector.follows === "metric" ? values.metric : selector.follows;
-        return [selector.name, exact?.[selector.name] ?? stepAt(selector, slope(conditions, metric))];
+        return [
+          selector.name,
+          exact?.[selector.name] ?? stepAt(selector, slope(conditions, metric)),
+        ];
       }),
     );
     const pick = picks[lead.name];
 
     for (const control of [...sliders, ...views, ...tableOptions]) control.show(values);
     setText(sentence, pick.sentence.join(percent(ppv(conditions, pick) || 0)));
-    setText(assumption, [values.prior == null && content.assumption, content.caveat].filter(Boolean).join(" "));
+    setText(
+      assumption,
+      [values.prior == null && content.assumption, content.caveat].filter(Boolean).join(" "),
+    );
     setText(slopeText, significant(slope(conditions)));
     table.paint(picks, conditions, values.metric);
     costs.paint(conditions, pick, { logarithmic: values.log });
@@ -85,7 +103,10 @@ export function mount(root, content, store) {
     const frame = roc.frame();
     if (!frame) return;
     const marks = selectors.map(({ name, title, symbol }) => ({ ...picks[name], title, symbol }));
-    roc.draw(isoLine(frame, pick, slope(conditions), { floor }), pickMarks(frame, marks, { floor }));
+    roc.draw(
+      isoLine(frame, pick, slope(conditions), { floor }),
+      pickMarks(frame, marks, { floor }),
+    );
     follow(values.zoom, pick, frame, exact);
   }
   return { paint, destroy: () => (roc.destroy(), costs.destroy()) };
@@ -97,20 +118,30 @@ function legend({ models, moreModels, help }, slopeText) {
   return element(
     "div",
     { class: "live-legend" },
-    models.map(({ name, colour, auc }) => key(`border-color: ${colour}`, name, auc && element("small", {}, ` AUC ${auc}`))),
+    models.map(({ name, colour, auc }) =>
+      key(`border-color: ${colour}`, name, auc && element("small", {}, ` AUC ${auc}`)),
+    ),
     moreModels && element("span", {}, moreModels),
     key("border-top-width: 6px; opacity: 0.3", "hull", helpMark(help.hull)),
-    key("border-top-style: dashed; border-top-width: 2px", "equal cost, slope ", slopeText, helpMark(help.line)),
+    key(
+      "border-top-style: dashed; border-top-width: 2px",
+      "equal cost, slope ",
+      slopeText,
+      helpMark(help.line),
+    ),
   );
 }
 
 /** Keeps the pick in view. Moving the axes is slow, so a drag does it only when it must. */
 function zoomer(roc, { figure, floor, leastFpr }) {
-  const whole = { "xaxis.range": [...figure.layout.xaxis.range], "yaxis.range": [...figure.layout.yaxis.range] };
+  const whole = {
+    "xaxis.range": [...figure.layout.xaxis.range],
+    "yaxis.range": [...figure.layout.yaxis.range],
+  };
   let centre = null;
   return (zoom, { fpr, tpr }, frame, settled) => {
     if (!zoom) {
-      if (centre) (centre = null), roc.relayout(structuredClone(whole));
+      if (centre) ((centre = null), roc.relayout(structuredClone(whole)));
       return;
     }
     const x = Math.max(fpr, floor);
@@ -122,7 +153,9 @@ function zoomer(roc, { figure, floor, leastFpr }) {
       return [from - reach / 15, from + 2 * reach + reach / 15];
     };
     const reach = Math.min(0.15, Math.max(2 * fpr, 5 * leastFpr));
-    const xRange = floor ? [Math.log10(Math.max(x / 5, floor * 0.9)), Math.log10(Math.min(x * 5, 1.1))] : around(fpr, reach);
+    const xRange = floor
+      ? [Math.log10(Math.max(x / 5, floor * 0.9)), Math.log10(Math.min(x * 5, 1.1))]
+      : around(fpr, reach);
     roc.relayout({ "xaxis.range": xRange, "yaxis.range": around(tpr, 0.15) });
   };
 }
