@@ -23,7 +23,7 @@ _ERROR_CELL = re.compile(rb'(<(?:\w+:)?c [^>]*\bt=")e"')
 def sheet_as_text(data: bytes, wanted: str | None) -> tuple[bytes, tuple[str, ...], str]:
     """The sheet's text, the names of all visible sheets, and the name of the one that was read."""
     try:
-        workbook = CalamineWorkbook.from_filelike(_checked(data), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(_checked(data))
         sheets = tuple(
             sheet.name
             for sheet in workbook.sheets_metadata
@@ -88,7 +88,8 @@ def _choose_sheet(
         )
     best: tuple[int, str, Sequence[Sequence[Any]]] = (-1, "", [])
     for name in candidates:
-        rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        rows = sheet.to_python(skip_empty_area=False)
         with_numbers = sum(any(is_number(_cell_text(cell)) for cell in row) for row in rows[:50])
         if with_numbers > best[0]:
             best = (with_numbers, name, rows)
