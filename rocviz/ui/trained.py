@@ -47,11 +47,11 @@ class Trainer:
 
             def fit(done: int, name: str) -> Fit:
                 progress(done, MODELS[name].title)
-                fitted = training().fit(MODELS[name])
+                fitted = _fit_on_one_thread(training(), name)
                 if self._keep_pipelines:
                     return fitted
                 return replace(
-                    fitted, get_pipeline=lambda: new_training().fit(MODELS[name]).pipeline
+                    fitted, get_pipeline=lambda: _fit_on_one_thread(new_training(), name).pipeline
                 )
 
             fits = tuple(
@@ -65,6 +65,15 @@ class Trainer:
             return Source(title, validation, test, float(dataset.labels[parts.train].mean()), fits)
 
         return self._sources.get((dataset, split, seed, tuple(models)), build)
+
+
+def _fit_on_one_thread(training: Training, name: str) -> Fit:
+    """As the study does: on several threads, k-nearest neighbours can break ties otherwise."""
+    import sklearn  # noqa: F401 (loads the thread pools that are to be limited)
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)
+    return training.fit(MODELS[name])
 
 
 _SHARED = Trainer(fits=512, sources=48, keep_pipelines=False)
