@@ -9,7 +9,7 @@ from rocviz.core.errors import InputError
 
 @dataclass(frozen=True)
 class Model:
-    """A scikit-learn classifier with its default settings, imported on first use.
+    """A scikit-learn classifier with its defaults or a few `settings`, imported on first use.
 
     `name` goes in addresses, and `title` is what users and rules call it. A model that is not
     `encoded` takes the features as they are, categorical columns included.
@@ -20,14 +20,15 @@ class Model:
     module: str
     estimator: str
     encoded: bool = True
+    settings: tuple[tuple[str, Any], ...] = ()
 
     def build(self, seed: int, rows: int) -> Any:
-        estimator = getattr(import_module(self.module), self.estimator)()
-        settings = estimator.get_params()
-        if "random_state" in settings:
+        estimator = getattr(import_module(self.module), self.estimator)(**dict(self.settings))
+        defaults = estimator.get_params()
+        if "random_state" in defaults:
             estimator.set_params(random_state=seed)
-        if "n_neighbors" in settings:
-            estimator.set_params(n_neighbors=min(settings["n_neighbors"], rows))
+        if "n_neighbors" in defaults:
+            estimator.set_params(n_neighbors=min(defaults["n_neighbors"], rows))
         return estimator
 
 
@@ -40,6 +41,14 @@ MODELS: dict[str, Model] = {
         Model("bayes", "naive Bayes", "sklearn.naive_bayes", "GaussianNB"),
         Model("boosting", "gradient boosting", "sklearn.ensemble", "GradientBoostingClassifier"),
         Model("tree", "decision tree", "sklearn.tree", "DecisionTreeClassifier"),
+        Model(
+            "c45",
+            "C4.5 tree",
+            "rocviz.learning",
+            "C45Classifier",
+            encoded=False,
+            settings=(("laplace", True),),
+        ),
     )
 }
 PAPER_MODELS = ("lr", "knn", "forest")

@@ -1,0 +1,1 @@
+"""The sampling wrapper: how far to undersample, and how much SMOTE to add."""
