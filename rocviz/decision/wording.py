@@ -110,7 +110,7 @@ def reach_sentences(decision: Decision) -> list[str]:
     """Where the rule is the cheapest, or else how much it gives away."""
     holds, stated = decision.robustness, decision.conditions
     among = " within the limits" if decision.request.limits else ""
-    found = []
+    found = _worst_case(decision)
     if reach := holds.reach:
         verb = "would be" if holds.regret > 0 else "stays"
         found += [
@@ -126,11 +126,11 @@ def reach_sentences(decision: Decision) -> list[str]:
         )
     if holds.regret or not reach:
         found.append(
-            f"On the validation data it costs {_over_volume(decision, abs(holds.regret))} "
+            f"At your conditions, on the validation data, it costs {_over_volume(decision, abs(holds.regret))} "
             f"{'less' if holds.regret < 0 else 'more'} than the cheapest single rule{among}, "
             f"{rule_label(holds.cheapest.rule)}."
         )
-    return found + _worst_case(decision)
+    return found
 
 
 def losers_sentence(decision: Decision) -> str | None:

@@ -11,10 +11,11 @@ from rocviz.decision import sections, tables, wording
 from rocviz.decision.decision import Decision, Origin
 from rocviz.decision.request import Request
 from rocviz.decision.tables import Table
+from rocviz.paths import ASSETS
 from rocviz.ui import charts
 from rocviz.ui.conditions import own_prior
 from rocviz.ui.decide_exports import exports_section
-from rocviz.ui.decide_inputs import ease, options_input
+from rocviz.ui.decide_inputs import conditions_input, ease, folded_input
 from rocviz.ui.decide_prior import prior_estimate_input
 from rocviz.ui.glossary import define
 from rocviz.ui.source import Source
@@ -26,15 +27,23 @@ _HEADLINES = ("Sensitivity", "Specificity", "PPV", "NPV")
 
 
 def decide_view(source: Source) -> None:
-    st.header("The rule", anchor="rule")
-    answer, inputs = st.columns([3, 2], gap="medium")
+    st.html(ASSETS / "decide.css")
+    with st.container(key="decide"):
+        _page(source)
+
+
+def _page(source: Source) -> None:
+    st.header("The rule", anchor="rule", divider="gray")
+    answer, inputs = st.columns([2, 1], gap="medium")
     with inputs:
-        options, under_ranges = options_input(source)
-        with under_ranges:
-            estimate = prior_estimate_input(source)
+        stated = conditions_input(source)
+    with st.container(key="decide-folds"):
+        folded, under_ranges = folded_input(source)
+    with under_ranges:
+        estimate = prior_estimate_input(source)
     with answer:
         try:
-            request = Request.of(own_prior(source), **options)
+            request = Request.of(own_prior(source), **(stated | folded))
             decision = Decision(source.validation, request, source.test, _origin(source))
         except InputError as error:
             _no_rule(error)
@@ -92,7 +101,9 @@ def _effect(decision: Decision) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         _table(tables.confusion_table(decision))
-        _table(tables.measures_table(decision, leave_out=_HEADLINES))
+        others = tables.measures_table(decision, leave_out=_HEADLINES)
+        _table(Table(others.header[:-1], [row[:-1] for row in others.rows]))
+        st.caption(literal(define("likelihood ratio")))
     with right:
         _table(tables.savings_table(decision))
         st.caption(

@@ -55,17 +55,18 @@ _LIMIT_LABELS = {
 }
 
 
-def options_input(source: Source) -> tuple[Options, DeltaGenerator]:
-    """Draw the inputs. The container is the place for more in the ranges' fold."""
-    options = _conditions(source)
-    with _fold("Limits to respect", *LIMITS.values(), MAX_FLAGS):
-        options |= _limits()
-    with _fold("Unsure of the prior or the costs?", *PRIOR_RANGE, *RATIO_RANGE):
+def folded_input(source: Source) -> tuple[Options, DeltaGenerator]:
+    """Limits, ranges and rare options. The container is the place for more under the ranges."""
+    with _fold("Limits: a least sensitivity, a cap on flags…", *LIMITS.values(), MAX_FLAGS):
+        options = _limits()
+    with _fold("Ranges: unsure of the prior or the costs?", *PRIOR_RANGE, *RATIO_RANGE):
         options |= _ranges()
         under_ranges = st.container()
     with _fold("Today's rule, and other selectors", SELECTOR):
-        options["current"] = _current_rule(source)
-        options["selector"] = _selector(source)
+        *today, choice = st.columns([1, 1, 2])
+        options["current"] = _current_rule(source, *today)
+        with choice:
+            options["selector"] = _selector(source)
     return options, under_ranges
 
 
@@ -89,8 +90,8 @@ def _fold(title: str, *settings: Setting[Any]) -> DeltaGenerator:
     return st.expander(title, expanded=st.session_state[key])
 
 
-def _conditions(source: Source) -> Options:
-    left, right = st.columns(2)
+def conditions_input(source: Source) -> Options:
+    left, right = st.columns(2, wrap=False)
     with left:
         assumed = f"{significant(100 * own_prior(source))}, assumed"
         prior = _number(PRIOR, "Prior (% positive)", "prior", scale=100, placeholder=assumed)
@@ -103,7 +104,7 @@ def _conditions(source: Source) -> Options:
             step=1000,
             help="How many cases to count for: a day's, say, or a year's.",
         )
-    left, right = st.columns(2)
+    left, right = st.columns(2, wrap=False)
     with left:
         cost_fn = _number(COST_FN, "Cost of a miss", "FN cost")
     with right:
@@ -115,11 +116,13 @@ def _conditions(source: Source) -> Options:
 
 def _limits() -> Options:
     st.caption("Fill in any of these. You get the cheapest rule that meets them all.")
+    *columns, last = st.columns(len(LIMITS) + 1, vertical_alignment="bottom")
     values = {}
-    for name, column in zip(LIMITS, [*st.columns(2), *st.columns(2)], strict=True):
+    for name, column in zip(LIMITS, columns, strict=True):
         with column:
             values[name] = _number(LIMITS[name], *_LIMIT_LABELS[name], scale=100)
-    flags = _number(MAX_FLAGS, f"Most flags in {VOLUME.get():,} cases")
+    with last:
+        flags = _number(MAX_FLAGS, f"Most flags in {VOLUME.get():,} cases")
     return Options(
         min_sensitivity=values["min_sensitivity"],
         max_fpr=values["max_fpr"],
@@ -130,11 +133,15 @@ def _limits() -> Options:
 
 
 def _ranges() -> Options:
-    st.caption("Give ranges. You get the rule that is least wrong at their worst point.")
-    return Options(
-        prior_range=_range(PRIOR_RANGE, "prior (%)", "prior", 100),
-        cost_ratio_range=_range(RATIO_RANGE, "cost ratio", "cost ratio", 1),
+    st.caption(
+        "Give either range, or both. You get the rule whose worst case is closest to the best."
     )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        priors = _range(PRIOR_RANGE, "prior (%)", "prior", 100)
+    with right:
+        ratios = _range(RATIO_RANGE, "cost ratio", "cost ratio", 1)
+    return Options(prior_range=priors, cost_ratio_range=ratios)
 
 
 def _range(ends: tuple[_Optional, _Optional], name: str, term: str, scale: int) -> Span | None:
@@ -150,9 +157,10 @@ def _range(ends: tuple[_Optional, _Optional], name: str, term: str, scale: int) 
     return None
 
 
-def _current_rule(source: Source) -> tuple[str, float | None] | None:
+def _current_rule(
+    source: Source, left: DeltaGenerator, right: DeltaGenerator
+) -> tuple[str, float | None] | None:
     """These hold an upload's column names, so they stay out of the address."""
-    left, right = st.columns(2)
     model = left.selectbox(
         "Model in use today",
         source.validation.models,

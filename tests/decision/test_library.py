@@ -1,0 +1,126 @@
+import json
+import math
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rocviz
+from rocviz.decision.record import rule_of_record
+
+# Thresholds in turn reach (FPR, TPR) = (0, 0.6), then (1/3, 0.8), then (0.5, 1).
+LABELS = [1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 0]
+SCORES = [0.99, 0.9, 0.8, 0.7, 0.65, 0.55, 0.45, 0.4, 0.3, 0.2, 0.1]
+
+
+def test_a_decision_worked_by_hand():
+    decision = rocviz.select(LABELS, {"m": SCORES}, prior=0.2, cost_fn=3, cost_fp=2, volume=1000)
+    pick = decision.pick
+    assert (pick.model, pick.threshold, pick.expected_cost) == ("m", 0.75, pytest.approx(0.24))
+    assert decision.outcome()[:5] == pytest.approx((120, 0, 80, 800, 240))
+    assert decision.outcome()[5:] == (None, pytest.approx(0.4))
+    savings = {name: decision.saving(other) for name, other in decision.baselines.items()}
+    assert savings == pytest.approx(
+        {"flag-nobody": 360, "flag-everybody": 1360, "current": 120 + 1600 / 3 - 240, "youden": 0}
+    )
+    # The next corner takes over at slope 0.8, and nothing does above.
+    reach = decision.robustness.reach
+    assert reach.prior == pytest.approx((0, 1 / (1 + 0.8 * 1.5)))
+    assert reach.cost_ratio == pytest.approx((0, 5))
+    assert "any prior below 45.5%" in str(decision)
+
+
+@pytest.mark.parametrize(
+    "wrap", [list, np.array, pd.Series, lambda s: pd.DataFrame({"m": s}), lambda s: {"m": s}]
+)
+def test_scores_come_in_any_container_and_predict_takes_the_same(wrap):
+    decision = rocviz.select(pd.Series(LABELS), wrap(SCORES), prior=0.2)
+    assert decision.predict(wrap([0.75, 0.74])).tolist() == [True, False]
+    with pytest.raises(rocviz.InputError, match="position 1"):
+        decision.predict(wrap([0.9, math.nan]))
+
+
+def test_two_probability_columns_keep_their_meaning_in_test_data_and_predictions():
+    labels = np.where(LABELS, "bad", "good")
+    proba = np.column_stack([SCORES, 1 - np.array(SCORES)])
+    decision = rocviz.select(labels, proba, positive="bad", prior=0.2, test=(labels, proba))
+    assert decision.pick.tpr == decision.pick.test.tpr == 0.6
+    assert decision.predict(proba).sum() == 3
+    assert "oracle" in decision.picks
+
+
+def test_a_binding_limit_is_named_and_the_hybrid_is_priced():
+    decision = rocviz.select(LABELS, SCORES, prior=0.2, min_sensitivity=0.8, max_fpr=0.9)
+    assert (decision.pick.selector, decision.pick.threshold) == ("limits", 0.5)
+    limits = decision.to_dict()["limits"]
+    assert limits["binding"] == ["min_sensitivity"]
+    hybrid = limits["hybrid"]
+    assert (hybrid["lenient_share"], hybrid["fpr"]) == pytest.approx((0.5, 0.25))
+    assert hybrid["gain"] == pytest.approx(0.8 * (1 / 3 - 0.25))
+    assert "limit on sensitivity binds" in str(decision)
+
+
+def test_limits_that_each_give_the_same_rule_both_bind():
+    decision = rocviz.select(LABELS, SCORES, prior=0.5, cost_fn=9, max_fpr=0.4, max_flag_rate=0.6)
+    assert [limit.name for limit in decision.robustness.binding] == ["max_fpr", "max_flag_rate"]
+    assert rocviz.select(LABELS, SCORES, prior=0.2, max_fpr=0.4).robustness.binding == []
+
+
+def test_flagging_nobody_for_a_limit_is_not_put_down_to_cost():
+    assert rocviz.select(LABELS, SCORES, max_flags=0).sentence == "Flag nobody."
+
+
+def test_a_safest_rule_under_the_hull_shows_regret_in_place_of_a_range():
+    classifiers = {"strict": (0.1, 0.5), "middle": (0.3, 0.68), "lenient": (0.5, 0.9)}
+    decision = rocviz.select(classifiers=classifiers, prior=0.5, prior_range=(0.4, 0.6))
+    record = decision.to_dict()
+    assert (decision.pick.selector, decision.pick.model) == ("minimax", "middle")
+    assert record["holds"]["prior"] is None
+    assert record["holds"]["regret"] == pytest.approx(0.01)
+    assert record["ranges"]["worst_regret"] == pytest.approx(0.312 - 0.26)
+    assert [corner["model"] for corner in record["ranges"]["stretch"]] == ["strict", "lenient"]
+
+
+def test_warnings_say_what_was_assumed_or_missed():
+    assert rocviz.select(LABELS, SCORES).to_dict()["conditions"]["prior_assumed"]
+    outside = rocviz.select(LABELS, SCORES, prior=0.5, prior_range=(0.1, 0.2))
+    assert any("outside its range" in warning for warning in outside.warnings)
+    short = rocviz.select(LABELS, SCORES, min_sensitivity=0.8, test=(LABELS, SCORES[::-1]))
+    assert any("On the test data" in warning for warning in short.warnings)
+
+
+def test_no_cut_off_is_assumed_for_scores_that_are_not_probabilities():
+    assert "current" not in rocviz.select(LABELS, np.array(SCORES) * 10).baselines
+
+
+def test_an_infinite_threshold_survives_strict_json():
+    decision = rocviz.select([1, 0, 0], [math.inf, sys.float_info.max, 0], prior=0.5)
+    json.loads(decision.to_json(), parse_constant=pytest.fail)
+    assert rule_of_record(decision.to_json()).threshold == math.inf
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (b"\xff\xfe\x00", "not JSON"),
+        ("[" * 100_000, "not JSON"),
+        ("[]", "no format number"),
+        ('{"format": 2}', "Upgrade"),
+        ('{"format": 1}', "no pick"),
+        ('{"format": 1, "pick": {"kind": "threshold", "model": "m", "operator": ">"}}', "operator"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_record_is_refused(text, cause):
+    with pytest.raises(rocviz.InputError, match=cause):
+        rule_of_record(text)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"prior_range": 0.1}, {"current": "score"}, {"test": LABELS}, {"classifiers": {"A": (0, 1)}}],
+)
+def test_malformed_options_are_input_errors(options):
+    with pytest.raises(rocviz.InputError):
+        rocviz.select(LABELS, SCORES, **options)
