@@ -16,6 +16,7 @@ PAGES = {
 
 def main() -> None:
     frame.draw()
+    server.load_libraries()
     pages = [
         st.Page(f"pages/{name}.py", title=name.capitalize(), icon=icon)
         for name, icon in PAGES.items()

@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 
 import streamlit as st
@@ -44,8 +45,14 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     yield
 
 
+def load_libraries() -> None:
+    """Wait for pandas to be whole: Plotly would use it while another thread is importing it."""
+    import_module("pandas")
+
+
 def _warm_up() -> None:
     """Prepare the opening view while the first browser is still loading."""
+    load_libraries()
     _packed_plotly()
     from rocviz.ui.explore_scene import scene_content
     from rocviz.ui.trained import opening_source
