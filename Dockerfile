@@ -33,12 +33,10 @@ COPY --from=build /opt/rocviz /opt/rocviz
 COPY --from=build /usr/local/share/rocviz /usr/local/share/rocviz
 COPY deploy/healthcheck.py /opt/rocviz/
 
-# Without a browser address, Streamlit asks a public service for this machine's address.
 ENV PATH=/opt/rocviz/bin:${PATH} \
     PYTHONUNBUFFERED=1 \
     ROCVIZ_HOME=/data \
     NUMBA_CACHE_DIR=/data/numba \
-    STREAMLIT_BROWSER_SERVER_ADDRESS=127.0.0.1 \
     STREAMLIT_CLIENT_SHOW_ERROR_DETAILS=type \
     STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
     STREAMLIT_SERVER_HEADLESS=true \
