@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from rocviz.core.arrays import Floats, Ints
-from rocviz.core.calibration import Calibration
+from rocviz.core.calibration.contest import Contest
 from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.errors import InputError
 from rocviz.core.hull import Hull
@@ -93,7 +93,7 @@ class CornerSelector(Selector):
 class CalibratedSelector(Selector):
     """Flags where calibrated scores make a positive at least `slope` times likelier."""
 
-    rule: Callable[[Calibration, float], Rule]
+    contest: Callable[[ScoreSpace], Contest]
 
     def obstacle(self, space: RocSpace) -> str | None:
         if isinstance(space, ScoreSpace):
@@ -105,11 +105,13 @@ class CalibratedSelector(Selector):
 
     def at_slope(self, space: RocSpace, slope: float) -> Rule:
         assert isinstance(space, ScoreSpace)
-        return self.rule(space.calibration, slope)
+        return self.contest(space).rule_at(slope)
 
     def steps(self, space: RocSpace) -> Steps:
         """A fine table: these picks move smoothly, so no table is exact."""
-        return steps_between(np.geomspace(1e-4, 1e4, 200), lambda s: self.at_slope(space, s))
+        assert isinstance(space, ScoreSpace)
+        contest = self.contest(space)
+        return steps_between(contest.marks(), contest.rule_at)
 
 
 def _cost_at_slope(hull: Hull, slope: float, _prior: float) -> Floats:
@@ -168,14 +170,14 @@ SELECTORS: dict[str, Selector] = {
             "Calibrated",
             "The best model after calibration, cut where its odds justify a flag.",
             "metric",
-            Calibration.single_rule,
+            lambda space: space.calibration.single,
         ),
         CalibratedSelector(
             "blend",
             "Blend",
             "The calibrated models combined, cut where their odds justify a flag.",
             "metric",
-            Calibration.blend_rule,
+            lambda space: space.calibration.blended,
         ),
     )
 }

@@ -6,14 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from rocviz.core.arrays import Floats
+from rocviz.core.arrays import Bools, Floats
 from rocviz.core.blend import Blend
-from rocviz.core.calibration import Calibration
+from rocviz.core.calibration.contest import Calibration
 from rocviz.core.curves import Curve, curves_of
 from rocviz.core.errors import InputError
 from rocviz.core.hull import Hull, hull_of_curves, hull_of_points
 from rocviz.core.rules import Rule
 from rocviz.core.sample import Sample
+
+_COUNT_FROM = 50_000
 
 
 class RocSpace(ABC):
@@ -57,10 +59,11 @@ class ScoreSpace(RocSpace):
         first = self.curves[self.models[0]]
         self.prior = first.positives.total / (first.positives.total + first.negatives.total)
         self._blend_curves: dict[Blend, Curve] = {}
+        self._first_counts: dict[Blend, tuple[Rule, tuple[float, float]]] = {}
 
     @cached_property
     def calibration(self) -> Calibration:
-        return Calibration(list(self.curves.values()))
+        return Calibration(self.sample, self.curves)
 
     def blend_curve(self, blend: Blend) -> Curve:
         """The ROC curve of a blend's totals on these rows."""
@@ -75,8 +78,26 @@ class ScoreSpace(RocSpace):
 
     def _model_rates(self, rule: Rule) -> tuple[float, float]:
         assert rule.threshold is not None
-        curve = self.curves[rule.models[0]] if rule.blend is None else self.blend_curve(rule.blend)
-        return curve.rates(rule.threshold)
+        if rule.blend is None:
+            return self.curves[rule.models[0]].rates(rule.threshold)
+        # Counting is cheaper for one threshold, and ranking the totals for more.
+        if len(self.sample) >= _COUNT_FROM:
+            if rule.blend not in self._first_counts:
+                flagged = rule.blend.reaches(self.sample.scores, rule.threshold)
+                self._first_counts[rule.blend] = rule, self._rates_of_flags(flagged)
+            counted, rates = self._first_counts[rule.blend]
+            if counted == rule:
+                return rates
+        return self.blend_curve(rule.blend).rates(rule.threshold)
+
+    def _rates_of_flags(self, flagged: Bools) -> tuple[float, float]:
+        labels, weights = self.sample.labels, self.sample.weights
+        if weights is None:
+            curve, caught = self.curves[self.models[0]], int(np.count_nonzero(flagged & labels))
+            false_alarms = int(np.count_nonzero(flagged)) - caught
+            return false_alarms / curve.negatives.total, caught / curve.positives.total
+        tn, fp, fn, tp = np.bincount(2 * labels + flagged, weights, minlength=4).tolist()
+        return fp / (fp + tn), tp / (tp + fn)
 
 
 class ClassifierSpace(RocSpace):
