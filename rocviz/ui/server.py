@@ -16,6 +16,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from rocviz.paths import ASSETS, SITE
+from rocviz.ui.sweeper import sweeping
 
 FILES = "rocviz-files"
 
@@ -42,7 +43,8 @@ def routes() -> list[BaseRoute]:
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     threading.Thread(target=_warm_up, name="rocviz-warm-up", daemon=True).start()
-    yield
+    async with sweeping():
+        yield
 
 
 def load_libraries() -> None:

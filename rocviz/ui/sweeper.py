@@ -1,0 +1,56 @@
+"""Giving back the memory of visitors who have left.
+
+Streamlit drops an expired session only when another visitor leaves, so the last ones' uploads
+would stay for ever. Python and the allocators then hold on to what is freed.
+"""
+
+import asyncio
+import ctypes
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from streamlit.runtime import Runtime
+
+SWEEP_SECONDS = 15
+"""A sweep holds up every page for about a tenth of a second, so it is rare."""
+
+
+@asynccontextmanager
+async def sweeping(seconds: float = SWEEP_SECONDS) -> AsyncIterator[None]:
+    """On the server's event loop, which is where Streamlit changes its sessions."""
+    task = asyncio.create_task(_sweep_every(seconds))
+    try:
+        yield
+    finally:
+        task.cancel()
+
+
+async def _sweep_every(seconds: float) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        # Streamlit has no public way to reach the sessions of closed tabs.
+        sessions: Any = Runtime.instance()._session_mgr
+        if _empty_expired(sessions) or sessions.num_active_sessions():
+            await asyncio.to_thread(_release_memory)
+
+
+def _empty_expired(sessions: Any) -> int:
+    """Dropping them is not enough: Streamlit's main loop still refers to the last it served."""
+    expired = [info.session for _, info in sessions._session_storage._cache.expire()]
+    for session in expired:
+        session.shutdown()
+        session.session_state.clear()
+        session._fragment_storage.clear()
+    return len(expired)
+
+
+def _release_memory() -> None:
+    import pyarrow
+
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
