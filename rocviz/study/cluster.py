@@ -66,7 +66,7 @@ class DaskPool(Pool):
         if self._client.status != "running":
             raise self._lost()
         self._threads = sum(self._client.nthreads().values())
-        with suppress(TimeoutError):
+        with self._client.as_current(), suppress(TimeoutError):
             wait(list(self._flying), timeout, return_when="FIRST_COMPLETED")
         ended = [future for future in self._flying if future.done()]
         return [(self._flying.pop(future), self._outcome(future)) for future in ended]

@@ -44,7 +44,7 @@ class Manifest:
 
     @classmethod
     def of(cls, study: Study, upload: Dataset | None, owner: str | None) -> Manifest:
-        title, digest = (None, None) if upload is None else (upload.name, _digest(upload))
+        title, digest = (None, None) if upload is None else (upload.name, digest_of(upload))
         return cls(
             study.kind, study.settings(), len(study.units()), study.describe(), title, digest, owner
         )
@@ -109,7 +109,7 @@ def _shown(value: object) -> str:
     return f"[{', '.join(map(str, value))}]" if isinstance(value, list) else str(value)
 
 
-def _digest(dataset: Dataset) -> str:
+def digest_of(dataset: Dataset) -> str:
     from pandas.util import hash_pandas_object
 
     digest = hashlib.sha256(repr(list(dataset.features.dtypes.astype(str).items())).encode())

@@ -81,6 +81,11 @@ class Environments(Study):
             raise InputError(f"There are {len(settled)} values of {noun}. Use at most {most}.")
         object.__setattr__(self, field, settled)
 
+    def opening_view(self) -> tuple[str, str]:
+        """The split and the shift to show first: those of the paper's figures, if they are run."""
+        split = str(DEFAULT_SPLIT)
+        return split if split in self.splits else self.splits[0], self.shifts[0]
+
     def seed_of(self, repeat: int) -> int:
         """The seed of a repeat's split and models. Two studies' seeds share no repeat."""
         return self.seed * MAX_REPEATS + repeat

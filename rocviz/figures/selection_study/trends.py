@@ -1,0 +1,66 @@
+"""ROCCH's cost above the oracle's against a measure of each data set, with a fitted line."""
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from rocviz.core.numbers import significant
+from rocviz.figures.selection_study.panels import Panels, colour_of, heading
+from rocviz.figures.style import NEUTRAL, plain
+from rocviz.study.selection.picks import ROCCH
+
+
+def trend_figure(
+    points: pd.DataFrame,
+    lines: pd.DataFrame,
+    *,
+    title_of_dataset: Callable[[str], str],
+    title: tuple[str, str],
+    most_columns: int = 5,
+) -> go.Figure:
+    """A row of panels for each measure, and a column for each prior ratio."""
+    measures, ratios = points["measure"].unique(), sorted(points["prior_ratio"].unique())
+    columns = min(len(ratios), most_columns)
+    panels = Panels(len(measures) * len(ratios), columns, height=135, gap=84)
+    fitted = lines.set_index(["measure", "prior_ratio"]).to_dict("index")
+    highest = 1.12 * points["excess_cost"].max() or 1
+    for panel, (measure, ratio) in enumerate(product(measures, ratios)):
+        rows = points[(points["measure"] == measure) & (points["prior_ratio"] == ratio)]
+        x = rows["value"].to_numpy()
+        panels.axes(
+            panel,
+            f"Prior ratio {ratio:g}",
+            {"title": {"text": measure, "font": {"size": 12}}, "nticks": 5},
+            {
+                "range": [-0.06 * highest, highest],
+                "title": {"text": "Above the oracle" * panels.is_leftmost(panel)},
+            },
+        )
+        if line := fitted.get((measure, ratio)):
+            ends = np.array([x.min(), x.max()])
+            panels.add(
+                panel,
+                type="scatter",
+                x=ends,
+                y=line["intercept"] + line["slope"] * ends,
+                mode="lines",
+                line={"color": NEUTRAL, "width": 1.5},
+                hoverinfo="skip",
+            )
+            fit = f"r² {line['r_squared']:.2f}, p {significant(line['p_value'], 2)}"
+            panels.note(panel, fit, x=1, y=1, xanchor="right", yanchor="bottom")
+        panels.add(
+            panel,
+            type="scatter",
+            x=x,
+            y=rows["excess_cost"].to_numpy(),
+            mode="markers",
+            marker={"color": colour_of(ROCCH), "size": 7, "opacity": 0.8},
+            text=[plain(title_of_dataset(name)) for name in rows["dataset"]],
+            hovertemplate=f"%{{text}}<br>{measure}: %{{x:.4~g}}<br>"
+            "Above the oracle: %{y:.3~g}<extra></extra>",
+        )
+    return panels.figure(top=100 if columns > 1 else 125, title=heading(*title), showlegend=False)
