@@ -13,7 +13,7 @@ from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
 from rocviz.core.numbers import percent
 from rocviz.core.rules import Rule
-from rocviz.core.search import Loss, Test, best_rule
+from rocviz.core.search import Loss, Test, best_rule, cheapest_rule
 from rocviz.core.selectors import TIE
 from rocviz.core.spaces import RocSpace
 
@@ -172,7 +172,7 @@ class LimitsConflictError(InputError):
 
 def cheapest_within(space: RocSpace, conditions: Conditions, limits: Limits) -> Rule:
     """The real rule with the lowest expected cost among those that meet the limits."""
-    rule = best_rule(space, limits.region(conditions), conditions.expected_cost)
+    rule = cheapest_rule(space, limits.region(conditions), conditions)
     if rule is None:
         raise LimitsConflictError(space, conditions, limits)
     return rule

@@ -13,7 +13,7 @@ from rocviz.core.errors import InputError
 from rocviz.core.hull import Hull
 from rocviz.core.limits import Limits, cheapest_within
 from rocviz.core.rules import Rule
-from rocviz.core.search import best_rule
+from rocviz.core.search import best_rule, cheapest_rule
 from rocviz.core.selectors import TIE, cheapest
 from rocviz.core.spaces import RocSpace
 
@@ -93,7 +93,7 @@ class Regrets:
         return rule
 
     def _cheapest_at(self, conditions: Conditions) -> Rule:
-        rule = best_rule(self._space, self._region, conditions.expected_cost)
+        rule = cheapest_rule(self._space, self._region, conditions)
         assert rule is not None
         return rule
 

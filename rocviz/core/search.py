@@ -11,6 +11,7 @@ from functools import cache
 import numpy as np
 
 from rocviz.core.arrays import Bools, Floats, Ints
+from rocviz.core.conditions import Conditions
 from rocviz.core.geometry import upper_hull
 from rocviz.core.hull import Hull
 from rocviz.core.rules import FLAG_EVERYBODY, FLAG_NOBODY, Rule
@@ -22,14 +23,17 @@ Loss = Callable[[Floats, Floats], Floats]
 Test = Callable[[Floats, Floats], Bools]
 """Whether points have some `Loss` within a bound."""
 
-_FAN = 64
+_FAN = 32
 _MARGIN = 1e-9
 _NAMED = -1
 
 
 @dataclass(frozen=True, eq=False)
 class _Points:
-    """Rules in ROC space. `owner` is the model's position, or `_NAMED`."""
+    """Rules in ROC space. `owner` is the model's position, or `_NAMED`.
+
+    Past the last model, it counts through the candidates of the space's own hull.
+    """
 
     fpr: Floats
     tpr: Floats
@@ -66,36 +70,57 @@ def best_rule(space: RocSpace, region: Sequence[Test], loss: Loss) -> Rule | Non
     return points.rule(space, int(tied[points.owner[tied].argmin()]))
 
 
+def cheapest_rule(space: RocSpace, region: Sequence[Test], conditions: Conditions) -> Rule | None:
+    """`best_rule` by expected cost, with no search if the hull's own best is in `region`."""
+    hull = space.hull
+    best = cheapest(conditions.expected_cost(hull.fpr, hull.tpr))[:1]
+    if all(test(hull.fpr[best], hull.tpr[best])[0] for test in region):
+        return hull.rule(int(best[0]))
+    return best_rule(space, region, conditions.expected_cost)
+
+
 def hull_within(space: RocSpace, region: Sequence[Test]) -> Hull:
-    """The rules in `region`, which must hold one, that are the cheapest there at some slope."""
+    """The rules in `region` that are the cheapest there at some slope.
+
+    The region must hold a rule, and meet the whole hull in one stretch at most, as limits do.
+    That stretch stays as it is, so only the TPRs below and above it are searched.
+    """
+    hull, models = space.hull, len(space.models)
+    kept = _Points(hull.fpr, hull.tpr, models + np.arange(len(hull)), hull.tpr).passing(region)
+    lowest, highest = kept.tpr.min(initial=np.inf), kept.tpr.max(initial=-np.inf)
+
+    def beyond(_fpr: Floats, tpr: Floats) -> Bools:
+        return (tpr < lowest * (1 - TIE)) | (tpr > highest * (1 + TIE))
 
     def rivals(found: _Points) -> Test:
-        corners = _corners(found)
-        x, y = found.fpr[corners], found.tpr[corners]
+        x, y = _corners(_joined([kept, found]))
         return lambda fpr, tpr: tpr >= np.interp(fpr, x, y, left=0) * (1 - _MARGIN)
 
-    points = _contenders(space, region, rivals)
-    corners = _corners(points)
-    x, y = points.fpr[corners], points.tpr[corners]
+    points = _joined([kept, _contenders(space, [*region, beyond], rivals)])
+    x, y = _corners(points)
     nearest = y.searchsorted(points.tpr * (1 - TIE)).clip(max=len(y) - 1)
     on_corner = np.flatnonzero(
         np.isclose(points.fpr, x[nearest], TIE, 0) & np.isclose(points.tpr, y[nearest], TIE, 0)
     )
-    # A point may have been found twice, and the two ends hold the named rules only.
-    owner = np.where((x == y) & np.isin(x, (0, 1)), 0, 1)[nearest] * (points.owner - _NAMED)
-    keys = nearest * (len(space.models) + 1) + owner
-    candidates = on_corner[np.unique(keys[on_corner], return_index=True)[1]]
+    keys = np.column_stack((nearest, points.owner))[on_corner]
+    candidates = on_corner[np.unique(keys, axis=0, return_index=True)[1]]  # some are found twice
+
+    @cache
+    def rule(candidate: int) -> Rule:
+        point = int(candidates[candidate])
+        place = int(points.owner[point]) - models
+        return points.rule(space, point) if place < 0 else hull.rule(place)
+
     corner = nearest[candidates]
-    return Hull(
-        x[corner], y[corner], corner, cache(lambda k: points.rule(space, int(candidates[k])))
-    )
+    return Hull(x[corner], y[corner], corner, rule)
 
 
-def _corners(points: _Points) -> Ints:
+def _corners(points: _Points) -> tuple[Floats, Floats]:
     """The upper left hull, found by closing it below its first corner and right of its last."""
     x = np.concatenate(([points.fpr.min()], points.fpr, [2.0]))
     y = np.concatenate(([-1.0], points.tpr, [points.tpr.max()]))
-    return upper_hull(x, y)[1:-1] - 1
+    corners = upper_hull(x, y)[1:-1]
+    return x[corners], y[corners]
 
 
 def _contenders(

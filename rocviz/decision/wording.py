@@ -126,7 +126,8 @@ def reach_sentences(decision: Decision) -> list[str]:
         )
     if holds.regret or not reach:
         found.append(
-            f"At your conditions, on the validation data, it costs {_over_volume(decision, abs(holds.regret))} "
+            f"At your conditions, on the validation data, it costs "
+            f"{_over_volume(decision, abs(holds.regret))} "
             f"{'less' if holds.regret < 0 else 'more'} than the cheapest single rule{among}, "
             f"{rule_label(holds.cheapest.rule)}."
         )

@@ -180,8 +180,8 @@ def test_a_plain_select_loads_no_heavy_library(file):
         "assert 'numpy' not in sys.modules\n"
         "from rocviz.cli.main import main\n"
         "assert main(['select', sys.argv[1]]) == main(['select', sys.argv[1], '--json']) == 0\n"
-        "heavy = {'scipy', 'sklearn', 'plotly', 'streamlit', 'pandas', 'numba'} & set(sys.modules)\n"
-        "assert not heavy, heavy\n"
+        "for heavy in 'scipy', 'sklearn', 'plotly', 'streamlit', 'pandas', 'numba':\n"
+        "    assert heavy not in sys.modules, heavy\n"
     )
     result = subprocess.run([sys.executable, "-c", script, file], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr

@@ -163,7 +163,7 @@ def test_no_mix_of_two_rules_beats_the_hybrid(sample, prior, ratio, limits):
 
 @pytest.mark.parametrize("digits", [1, 3, 12])
 def test_a_large_sample_agrees_with_trying_every_cut(digits, monkeypatch):
-    monkeypatch.setattr(search, "_FAN", 64)
+    monkeypatch.setattr(search, "_FAN", 32)
     rng = np.random.default_rng(digits)
     labels = rng.random(40_000) < 0.4
     scores = {

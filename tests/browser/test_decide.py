@@ -1,0 +1,81 @@
+import csv
+import io
+import json
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import rocviz
+from rocviz.cli.main import main
+from tests.browser import driver
+
+MODEL = "**net** <b>|[x](y)"
+RNG = np.random.default_rng(0)
+LABELS = RNG.random(500) < 0.3
+SCORES = {
+    name: (1 / (1 + np.exp(1 - gap * LABELS - RNG.normal(size=500)))).round(4)
+    for name, gap in ((MODEL, 2), ("lr", 1))
+}
+
+
+def fill(page, label, value):
+    box = page.get_by_role("spinbutton", name=label)
+    box.fill(str(value))
+    box.press("Enter")
+
+
+def shows(page, **options):
+    decision = rocviz.select(LABELS, SCORES, **options)
+    expect(page.locator(".st-key-decide-answer h3")).to_have_text(decision.sentence)
+    driver.settle(page)
+    return decision
+
+
+def download(page, label, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def test_from_an_upload_to_a_record_that_apply_replays(server, page, tmp_path, capsys):
+    data = tmp_path / "scores.csv"
+    rows = zip(LABELS.astype(int), *SCORES.values(), strict=True)
+    data.write_text(f"label,{MODEL},lr\n" + "".join(f"{y},{a},{b}\n" for y, a, b in rows))
+    page.goto(f"{server}/decide?data=upload&fn=4")
+    page.locator('input[type="file"]').first.set_input_files(data)
+    shows(page, cost_fn=4)
+    expect(page.get_by_text("case-control")).to_be_visible()
+
+    fill(page, "Prior", 5)
+    shows(page, prior=0.05, cost_fn=4)
+    page.get_by_text("Limits:").click()
+    fill(page, "Least sensitivity", 90)
+    decision = shows(page, prior=0.05, cost_fn=4, min_sensitivity=0.9)
+    assert decision.pick.model == MODEL
+    expect(page.get_by_text("The limit on sensitivity binds")).to_be_visible()
+    expect(page.get_by_text("allowed by the limits")).to_be_visible()
+
+    fill(page, "Least PPV", 80)
+    expect(page.get_by_text("These limits conflict")).to_be_visible()
+    page.get_by_role("button", name="Accept a PPV").click()
+    shows(page, prior=0.05, cost_fn=4, min_sensitivity=0.9)
+
+    saved = download(page, "Decision record", tmp_path)
+    pick = json.loads(saved.read_text())["pick"]
+    assert pick == decision.to_dict()["pick"]
+    assert main(["apply", str(saved), str(data)]) == 0
+    replayed = csv.DictReader(io.StringIO(capsys.readouterr().out))
+    flagged = np.array([row["flagged"] == "1" for row in replayed])
+    assert [flagged[~LABELS].mean(), flagged[LABELS].mean()] == pytest.approx(
+        [pick["fpr"], pick["tpr"]]
+    )
+
+    # The fixture fails on any request to another host, so the report must stand alone.
+    report = download(page, "Report", tmp_path).read_text(encoding="utf-8")
+    page.goto("about:blank")
+    page.set_content(report)
+    expect(page.locator("h1")).to_have_text(decision.sentence)
+    expect(page.locator(".js-plotly-plot .legend")).to_have_count(2)
