@@ -1,17 +1,17 @@
 """A curve summarised in a bounded number of bins, so that fitting does not grow with the rows."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from rocviz.core.arrays import Floats, Ints
-from rocviz.core.curves import Curve
+from rocviz.core.arrays import Floats
+from rocviz.core.curves import Curve, _score_at
+from rocviz.core.ranking import Ranking
 from rocviz.core.sample import Sample
 
 HUGE = 1e300
 """Scores beyond this count as infinite, so that no difference overflows."""
-_SMOOTHING = 0.5
+_SMOOTHING = 0.2
 """The rows of each class taken to belong to the other. Platt takes a whole one."""
 
 
@@ -51,8 +51,7 @@ def effective_size(weights: Floats) -> float:
 class Bins:
     """Ascending bins: the lowest and highest cut in each, made finite, and its rows by class.
 
-    Curves of the same rows get the same number of bins, and ties leave some of them empty.
-    A small class has a bin for each row. A large one has the narrowest bins in its tails.
+    None is empty. A small class has a bin for each row, and a large one narrow bins in its tails.
     """
 
     lowest: Floats
@@ -63,7 +62,7 @@ class Bins:
     @classmethod
     def of(cls, curve: Curve, sizes: ClassSizes) -> "Bins":
         classes = (curve.positives, curve.negatives)
-        edges = np.concatenate([c.scores[_graded_ranks(len(c))] for c in classes])
+        edges = np.concatenate([_edges(ranking) for ranking in classes])
         edges.sort()
         # A repeated edge marks a tie, which gets a bin to itself.
         repeated = np.flatnonzero((edges[1:] == edges[:-1]) & (edges[1:] < HUGE)) + 1
@@ -77,29 +76,23 @@ class Bins:
             first, last = ranking.scores.take([starts[:-1], starts[1:] - 1], mode="clip")
             lowest = np.where(filled, np.minimum(lowest, first), lowest)
             highest = np.where(filled, np.maximum(highest, last), highest)
-        return cls(*_finite(np.array([np.minimum(lowest, highest), highest])), *counts)
+        kept = np.flatnonzero(counts[0] + counts[1])
+        ends = _finite(np.array([lowest[kept], highest[kept]]))
+        return cls(ends[0], ends[1], counts[0][kept], counts[1][kept])
 
     @property
     def centres(self) -> Floats:
         return self.lowest + (self.highest - self.lowest) / 2
 
-    def occupied(self) -> "Bins":
-        kept = np.flatnonzero(self.positives + self.negatives)
-        return Bins(
-            self.lowest[kept], self.highest[kept], self.positives[kept], self.negatives[kept]
-        )
+
+_FEW_SHARES, _MANY_SHARES = (np.sin(np.linspace(0, np.pi / 2, n)[:-1]) ** 2 for n in (64, 160))
 
 
-@cache
-def _sine_shares(count: int) -> Floats:
-    return np.sin(np.linspace(0, np.pi / 2, count)) ** 2
-
-
-def _graded_ranks(rows: int) -> Ints:
-    count = 64 if rows < 5000 else 160
-    if rows <= count:
-        return np.arange(rows)
-    return np.rint(_sine_shares(count) * (rows - 1)).astype(np.intp)
+def _edges(ranking: Ranking) -> Floats:
+    shares = _FEW_SHARES if len(ranking) < 5000 else _MANY_SHARES
+    if len(ranking) <= len(shares):
+        return ranking.scores
+    return np.append(_score_at(ranking, shares), ranking.scores[0])
 
 
 def _finite(ends: Floats) -> Floats:

@@ -23,7 +23,7 @@ _ROWS_FOR_STEPS = 100
 class Calibrator:
     """Evidence that never falls as the cut rises: straight between `cuts`, level beyond them.
 
-    `loss` is its penalised log-loss on the occupied `bins` that it was fitted to.
+    `loss` is its penalised log-loss on the `bins` that it was fitted to.
     """
 
     cuts: Floats
@@ -92,18 +92,20 @@ class Calibrator:
 def calibrate(curves: Sequence[Curve], sizes: ClassSizes) -> list[Calibrator]:
     """For each curve, the best sigmoid over several scales, corrected where it clearly misfits."""
     summaries = [Bins.of(curve, sizes) for curve in curves]
-    occupied = [bins.occupied() for bins in summaries]
     tried = [
         (model, shape)
         for model, curve in enumerate(curves)
-        for shape in shapes_for(occupied[model], curve.sign, sizes.log_odds)
+        for shape in shapes_for(summaries[model], curve.sign, sizes.log_odds)
     ]
     owners = np.array([model for model, _ in tried])
-    centres = [bins.centres for bins in summaries]
-    design = np.ones((len(tried), 2, len(centres[0])))
-    design[:, 1] = [np.interp(centres[model], shape.cuts, shape.values) for model, shape in tried]
-    positives, negatives = np.array([(b.positives, b.negatives) for b in summaries]).swapaxes(0, 1)
+    # Empty bins pad the shorter summaries, so that all are fitted at once.
+    padded = np.zeros((3, len(curves), max(len(bins.lowest) for bins in summaries)))
+    for model, bins in enumerate(summaries):
+        padded[:, model, : len(bins.lowest)] = bins.centres, bins.positives, bins.negatives
+    centres, positives, negatives = padded
     softened, rows = sizes.softened(positives, negatives), positives + negatives
+    design = np.ones((len(tried), 2, centres.shape[1]))
+    design[:, 1] = [np.interp(centres[model], shape.cuts, shape.values) for model, shape in tried]
     mean, precision = np.array([(s.mean, s.precision) for _, s in tried]).swapaxes(0, 1)
     lines, losses = fit_logistic(design, softened[owners], rows[owners], mean, precision)
 
@@ -114,7 +116,7 @@ def calibrate(curves: Sequence[Curve], sizes: ClassSizes) -> list[Calibrator]:
     losses[~falling] += np.array([shape.handicap for _, shape in tried])[~falling]
 
     calibrators = []
-    for model, bins in enumerate(occupied):
+    for model, bins in enumerate(summaries):
         best = int(np.where(owners == model, losses, np.inf).argmin())
         shape, (intercept, gradient) = tried[best][1], lines[best]
         evidence = intercept - sizes.log_odds + gradient * shape.values

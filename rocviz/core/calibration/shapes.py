@@ -10,7 +10,7 @@ from rocviz.core.calibration.bins import HUGE, Bins
 _EVEN = np.linspace(0, 1, 15)
 _SOFTENING = 0.02
 """A small sample cannot bear out a probability much nearer than this to 0 or 1."""
-DOUBT = 6.0
+DOUBT = 4.0
 """What a scale must gain in log-likelihood to be preferred to the model's own probabilities."""
 
 
@@ -26,7 +26,7 @@ class Shape:
 
 
 def shapes_for(bins: Bins, sign: int, log_odds: float) -> list[Shape]:
-    """The scales worth trying on occupied `bins`, whose overall log-odds are `log_odds`."""
+    """The scales worth trying on `bins`, whose overall log-odds are `log_odds`."""
     rows = bins.positives + bins.negatives
     total, centres = rows.sum(), bins.centres
     ranks = (rows.cumsum() - rows / 2) / total

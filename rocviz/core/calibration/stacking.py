@@ -9,7 +9,7 @@ from rocviz.core.blend import Blend, Term
 from rocviz.core.calibration.bins import Bins, ClassSizes
 from rocviz.core.calibration.calibrator import Calibrator
 from rocviz.core.calibration.logistic import fit_logistic
-from rocviz.core.curves import Curve, curves_of
+from rocviz.core.curves import Curve, _score_at, curves_of
 from rocviz.core.sample import Sample
 
 MOST_MEMBERS = 5
@@ -55,7 +55,7 @@ def stack(
     blend = Blend(tuple(terms))
     bins = Bins.of(curves_of(Sample(labels, {"": blend.total(scores)}, masses))[""], sizes)
     reach = np.array([sum(extreme(term.points) for term in terms) for extreme in (min, max)])
-    return blend, Calibrator.through(reach, reach, bins.occupied(), 0).corrected(sizes)
+    return blend, Calibrator.through(reach, reach, bins, 0).corrected(sizes)
 
 
 def _term(curve: Curve, fit: Calibrator, weight: float, offset: float) -> Term:
@@ -101,15 +101,20 @@ def _class_rows(sample: Sample, curves: Sequence[Curve], positive: bool) -> tupl
     if count <= 2 * _DRAWN_ROWS:
         return np.flatnonzero(in_class), np.ones(count)
     hard = np.zeros(len(sample), bool)
+    share = np.array(1 - _HARD_ROWS / count if positive else _HARD_ROWS / count)
     for curve in curves:
-        cut = (
-            curve.positives.scores[_HARD_ROWS] if positive else curve.negatives.scores[-_HARD_ROWS]
-        )
+        cut = _score_at(curve.positives if positive else curve.negatives, share)
         beyond = np.less if positive == (curve.sign > 0) else np.greater
         hard |= beyond(sample.scores[curve.model], curve.sign * cut)
-    kept, others = np.flatnonzero(in_class & hard), np.flatnonzero(in_class & ~hard)
-    # One row from each of many equal stretches, which no order of the rows can bias.
-    jitter = np.random.default_rng(0).random(_DRAWN_ROWS)
-    stride = len(others) / _DRAWN_ROWS
-    drawn = others[((np.arange(_DRAWN_ROWS) + jitter) * stride).astype(np.intp)]
-    return np.concatenate((kept, drawn)), np.repeat([1.0, stride], [len(kept), len(drawn)])
+    rows, counts = zip(_thinned(in_class & hard), _thinned(in_class & ~hard), strict=True)
+    return np.concatenate(rows), np.concatenate(counts)
+
+
+def _thinned(members: Bools) -> tuple[Ints, Floats]:
+    """A row at random from each of many equal stretches, which no order of the rows can bias."""
+    rows = np.flatnonzero(members)
+    if len(rows) <= _DRAWN_ROWS:
+        return rows, np.ones(len(rows))
+    stride = len(rows) / _DRAWN_ROWS
+    places = (np.arange(_DRAWN_ROWS) + np.random.default_rng(0).random(_DRAWN_ROWS)) * stride
+    return rows[places.astype(np.intp)], np.full(_DRAWN_ROWS, stride)
