@@ -90,7 +90,8 @@ def hull_within(space: RocSpace, region: Sequence[Test]) -> Hull:
     lowest, highest = kept.tpr.min(initial=np.inf), kept.tpr.max(initial=-np.inf)
 
     def beyond(_fpr: Floats, tpr: Floats) -> Bools:
-        return (tpr < lowest * (1 - TIE)) | (tpr > highest * (1 + TIE))
+        outside: Bools = (tpr < lowest * (1 - TIE)) | (tpr > highest * (1 + TIE))
+        return outside
 
     def rivals(found: _Points) -> Test:
         x, y = _corners(_joined([kept, found]))
@@ -168,7 +169,8 @@ def _split(first: Ints, last: Ints) -> Ints:
     """A row of evenly spaced positions for each span, its ends included."""
     widths = (last - first)[:, None]
     parts = min(max(int(widths.max()), 1), _FAN)
-    return first[:, None] + widths * np.arange(parts + 1) // parts
+    edges: Ints = first[:, None] + widths * np.arange(parts + 1) // parts
+    return edges
 
 
 def _joined(parts: Sequence[_Points]) -> _Points:
