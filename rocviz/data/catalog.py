@@ -1,9 +1,11 @@
 """Finding, fetching and loading the built-in data sets."""
 
+import os
 from functools import cache
 from pathlib import Path
 
 import pandas as pd
+from platformdirs import site_data_path
 
 from rocviz.core.errors import InputError
 from rocviz.data.dataset import Dataset
@@ -50,10 +52,15 @@ def names_in(group: Group) -> list[str]:
 
 
 def path_of(entry: Entry) -> Path:
-    """Where a bundled or downloaded data set is stored."""
-    if isinstance(entry.source, Remote):
-        return home() / "data" / f"{entry.name}.v{FORMAT}.parquet"
-    return Path(__file__).with_name("bundled") / f"{entry.name}.parquet"
+    """Where a data set is stored: inside rocviz, with the user's downloads, or machine-wide."""
+    if not isinstance(entry.source, Remote):
+        return Path(__file__).with_name("bundled") / f"{entry.name}.parquet"
+    own, common = _downloaded(entry, home()), _downloaded(entry, site_data_path("rocviz"))
+    return common if os.access(common, os.R_OK) and not own.is_file() else own
+
+
+def _downloaded(entry: Entry, folder: Path) -> Path:
+    return folder / "data" / f"{entry.name}.v{FORMAT}.parquet"
 
 
 def is_stored(name: str) -> bool:
@@ -86,6 +93,7 @@ def load(name: str) -> Dataset:
         try:
             return _dataset(entry, path)
         except (OSError, ValueError):  # not fetched yet, or damaged since
+            path = _downloaded(entry, home())
             download(entry, entry.source, path)
     return _dataset(entry, path)
 

@@ -1,0 +1,17 @@
+"""Sampling: how to resample the training data when the share of positives may change."""
+
+import streamlit as st
+
+from rocviz.study.sampling.study import SamplingStudy
+from rocviz.ui.run_panel import run_panel
+from rocviz.ui.sampling_form import new_run_form
+from rocviz.ui.sampling_results import results_view
+
+st.title("Should you resample the training data?", anchor=False)
+st.caption(
+    "A *wrapper* searches for the best mix of dropping negatives and adding synthetic positives "
+    "(SMOTE) before it grows a C4.5 tree. This study tests those trees where positives are rarer "
+    "or commoner than in training."
+)
+if run := run_panel(SamplingStudy, new_run_form):
+    results_view(run)
