@@ -1,6 +1,7 @@
 """What one cell's text means: a gap, a number or a word."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
@@ -25,13 +26,17 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
+
 THOUSANDS = {mark: rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+" for mark in ".,"}
 """Whole numbers with this mark between their thousands. 1,234 could also be a decimal."""
 
 
 def tidy(text: str) -> str:
-    """Without stray spaces, or the quotes that a space after the separator leaves behind."""
+    """Without stray spaces, control codes, or the quotes that a space before them leaves."""
     text = " ".join(text.split())
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip()
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 

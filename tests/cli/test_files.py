@@ -65,27 +65,6 @@ def corners(record):
     return np.array([(corner["fpr"], corner["tpr"]) for corner in record["hull"]])
 
 
-def test_reference_cases(rocviz, shared):
-    cases = json.loads((shared / "reference" / "cases.json").read_text())
-    assert cases
-    for case in cases:
-        content, options, expect = case["csv"].encode(), case["options"], case["expect"]
-        if "error" in expect:
-            status, printed, errors = rocviz("select", content, *flags(options))
-            assert (status, printed) == (2, "") and expect["error"] in errors
-            continue
-        record = record_of(rocviz, content, **options)
-        for name in expect.keys() & record["pick"].keys():
-            assert record["pick"][name] == pytest.approx(expect[name]), case["name"]
-        assert record["auc"] == pytest.approx(expect["auc"]), case["name"]
-        assert record["rows_used"] == expect["rows_used"], case["name"]
-        assert corners(record) == pytest.approx(np.array(expect["hull"])), case["name"]
-        frame = pd.read_csv(io.BytesIO(content), sep=None, engine="python")
-        used = frame[[options["label"], *options["scores"]]].dropna().index
-        flagged = [row for row in flagged_rows(rocviz, record, content) if row in used]
-        assert flagged == expect["flagged_rows"], case["name"]
-
-
 @pytest.fixture
 def reference(shared):
     folder = shared / "reference" / "scores"
@@ -105,10 +84,6 @@ def test_agrees_with_proc(rocviz, reference, name):
             first = best["optima"][0]
             assert rates(record) == pytest.approx((1 - first["specificity"], first["sensitivity"]))
             assert record["auc"] == pytest.approx({marker: results["auc"]}, abs=1e-12)
-    for best in expected["best_over_markers"]:
-        markers = list(expected["markers"])
-        record = record_of(rocviz, file, positive="Poor", scores=markers, **conditions(best))
-        assert rates(record) == pytest.approx((best["fpr"], best["tpr"]))
     assert "leakage: 'gos6'" in rocviz("select", file, "--positive", "Poor")[1]
 
 

@@ -42,7 +42,7 @@ def read_table(
         from rocviz.data.reading.workbook import sheet_as_text
 
         text, sheets, chosen = sheet_as_text(data, sheet)
-        table = read_delimited(text, name, decimal=decimal, verbatim=verbatim, delimiter=",")
+        table = read_delimited(text, name, decimal=decimal or ".", verbatim=verbatim, delimiter=",")
         return replace(table, sheets=sheets, sheet=chosen)
     if sheet is not None:
         raise InputError("Only a workbook has sheets, and this file is not one. Name no sheet.")

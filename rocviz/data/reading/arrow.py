@@ -17,6 +17,17 @@ Cells = Any
 """A pyarrow ChunkedArray."""
 
 
+def reader_of(data: bytes | memoryview) -> Any:
+    """A stream over a copy that Arrow owns.
+
+    Arrow's threads may let go of their input late. If it is Python's memory, that needs the
+    interpreter, and aborts a process that is already shutting down.
+    """
+    buffer = pa.allocate_buffer(len(data))
+    pa.FixedSizeBufferWriter(buffer).write(data)
+    return pa.BufferReader(buffer)
+
+
 def to_floats(cells: Cells) -> Floats:
     """Numeric cells as float64, with NaN for nulls."""
     if cells.type != pa.float64():

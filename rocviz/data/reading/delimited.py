@@ -1,7 +1,7 @@
 """UTF-8 text with commas, semicolons or tabs, as a table."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,12 +13,12 @@ from rocviz.core.arrays import Bools
 from rocviz.core.errors import InputError
 from rocviz.data.cells import counted, decimal_mark_of, is_missing, is_number, quoted
 from rocviz.data.limits import check_shape
-from rocviz.data.reading.arrow import from_bools, to_bools
+from rocviz.data.reading.arrow import from_bools, reader_of, to_bools
 from rocviz.data.reading.layout import Layout, find_layout, split_line
 from rocviz.data.reading.numerals import MISSING_SPELLINGS
 from rocviz.data.reading.table import RowNumbers, Table, named_columns
 
-_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES, _PIECE_BYTES = 1 << 21, 1 << 24
 
 
 def read_delimited(
@@ -32,7 +32,7 @@ def read_delimited(
     fractions = [
         position
         for position, texts in enumerate(head)
-        if not verbatim and _are_plain_fractions(texts, decimal or ".")
+        if decimal and not verbatim and _are_plain_fractions(texts, decimal)
     ]
 
     parser = _Parser(data, layout, decimal)
@@ -51,15 +51,14 @@ class _Parser:
     """Reads columns of fractions straight into floats, and all others as text."""
 
     def __init__(self, data: bytes, layout: Layout, decimal: str | None) -> None:
-        self.layout, self.decimal = layout, decimal
-        self.body = pa.py_buffer(data).slice(layout.start, layout.end - layout.start)
+        self.data, self.layout, self.decimal = data, layout, decimal
         self.has_quotes = data.find(b'"', layout.start) >= 0
         self.names = [str(position) for position in range(len(layout.headers))]
         self.passed_over: list[int] = []
         self.ragged: Any = None
 
     def parse(self, fractions: Collection[int]) -> Any:
-        if not self.body.size:
+        if self.layout.start >= self.layout.end:
             return pa.Table.from_arrays([pa.nulls(0, pa.string())] * len(self.names), self.names)
         try:
             return self._read(fractions, carefully=False)
@@ -87,8 +86,7 @@ class _Parser:
         """Only on one thread does Arrow know the number of an irregular row."""
         self.passed_over.clear()
         types = dict.fromkeys(self.names, pa.string()) | {str(at): pa.float64() for at in fractions}
-        return csv.read_csv(
-            pa.BufferReader(self.body),
+        options = (
             csv.ReadOptions(
                 use_threads=not carefully, block_size=_BLOCK_BYTES, column_names=self.names
             ),
@@ -102,6 +100,16 @@ class _Parser:
                 column_types=types, null_values=MISSING_SPELLINGS, decimal_point=self.decimal or "."
             ),
         )
+        pieces = self._pieces(whole=carefully or self.has_quotes)
+        return pa.concat_tables([csv.read_csv(reader_of(piece), *options) for piece in pieces])
+
+    def _pieces(self, *, whole: bool) -> Iterator[memoryview]:
+        """Runs of whole lines, so that Arrow needs no second copy of a large file at once."""
+        start, end = self.layout.start, self.layout.end
+        while start < end:
+            cut = end if whole else self.data.find(b"\n", start + _PIECE_BYTES, end) + 1 or end
+            yield memoryview(self.data)[start:cut]
+            start = cut
 
     def _on_irregular_row(self, row: Any) -> str:
         if row.text.strip(self.layout.delimiter + ' \t\u00a0"'):
@@ -132,7 +140,7 @@ class _Parser:
 
 def _check_is_text(data: bytes) -> None:
     start = data[:4096].lstrip()
-    if b"\0" in start or start.startswith((b"%PDF", b"<?xml", b"<!DOCTYPE", b"<html")):
+    if start.count(0) > 1 or start.startswith((b"%PDF", b"<?xml", b"<!DOCTYPE", b"<html")):
         raise InputError("The file is not a table. Save it as CSV (UTF-8), xlsx or Parquet.")
     if start.replace(b" ", b"").replace(b"\n", b"").startswith((b'{"', b'[{"')):
         raise InputError("The file holds JSON, not a table. Save it as CSV, xlsx or Parquet.")
@@ -153,12 +161,12 @@ def _head_columns(layout: Layout) -> list[list[str]]:
 
 
 def _decimal_mark(head: list[list[str]], delimiter: str) -> str | None:
-    """The mark that most columns prove. Semicolons between cells are a sign of commas, too."""
+    """The mark that most columns prove. Failing that, the separator may be a sign."""
     proofs = Counter(next(filter(None, map(decimal_mark_of, texts)), None) for texts in head)
     if proofs["."] or proofs[","]:
         return "." if proofs["."] >= proofs[","] else ","
     commas = any("," in text and is_number(text) for texts in head for text in texts)
-    return "," if commas and delimiter == ";" else None
+    return {(";", True): ",", (",", False): "."}.get((delimiter, commas))
 
 
 def _are_plain_fractions(texts: list[str], mark: str) -> bool:

@@ -15,6 +15,7 @@ _DELIMITERS = "\t;|,"
 """In order of preference: a comma may be a decimal mark, while the others are rarely text."""
 _HEAD_ROWS, _HEAD_BYTES, _TAIL_BYTES = 200, 1 << 20, 1 << 16
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_UNIT_SIGN = re.compile(r"[-–%$€£]|\(\D.*\)|\[\D.*\]|\(0[-/]1\)")
 _TOTALS = re.compile(r"(grand |sub)?totals?:?|summe|gesamt", re.IGNORECASE)
 
 
@@ -64,6 +65,9 @@ def find_layout(data: bytes, delimiter: str | None = None) -> Layout:
         headers, start, first_row = [""] * body.width, top.start, top.number
     else:
         headers, start, first_row = _fit_header(top, head), top.end, top.number + 1
+    if is_header and len(head) > 1 and _holds_units(units := head[0], body):
+        notes.append(f"Row {units.number:,} holds units, and was passed over.")
+        start, first_row, head = units.end, units.number + 1, head[1:]
     end, footers = _cut_footers(data, start, delimiter, body, len(headers))
     notes += [f"The line {quoted(line)} below the table was passed over." for line in footers]
     head = [row for row in head if row.start < end]
@@ -215,6 +219,17 @@ def _fit_header(header: Row, head: Sequence[Row]) -> list[str]:
     if width == len(names) + 1 and len({cells[0] for cells in rows}) == len(rows) > 2:
         return ["", *names]  # R's write.table gives the row names no header
     return names
+
+
+def _holds_units(row: Row, body: _Body) -> bool:
+    """Dashes, signs or brackets, with nothing else but short words above numbers."""
+    if row.filled < 2 or len(row.cells) != body.width:
+        return False
+    signs = [bool(_UNIT_SIGN.fullmatch(cell)) for cell in row.cells]
+    return any(signs) and all(
+        sign or not cell or (numeric and len(cell) <= 6 and not is_number(cell))
+        for sign, cell, numeric in zip(signs, row.cells, body.numeric, strict=True)
+    )
 
 
 def _cut_footers(

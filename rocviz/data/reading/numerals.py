@@ -33,7 +33,7 @@ class Numerals:
 
 def parse_numerals(cells: Cells, *, decimal: str | None, unit: str = "") -> Numerals:
     """Read text cells. `decimal` is the mark that the rest of the table uses, if that is known."""
-    if decimal != "," and (plain := _cast(cells)) is not None:
+    if decimal == "." and (plain := _cast(cells)) is not None:
         return Numerals(plain)
     text = pc.utf8_trim(pc.replace_substring(cells, unit, "") if unit else cells, _PADDING)
     gaps = to_bools(pc.is_in(pc.ascii_lower(text), value_set=from_texts(MISSING)))
@@ -86,7 +86,7 @@ def _with_decimal_points(text: Cells, decimal: str | None) -> tuple[Cells, Bools
     The column's own cells settle what 1,234 means where they can, and else the table does.
     """
     has = {mark: to_bools(pc.match_substring(text, mark)) for mark in ".,"}
-    if not has[","].any() and (decimal != "," or not has["."].any()):
+    if not has[","].any() and (decimal == "." or not has["."].any()):
         return text, None
     grouped = {
         mark: _matches(text, rf"^{THOUSANDS[mark]}(\{other_mark(mark)}\d+)?$", has[mark])

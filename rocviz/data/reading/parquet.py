@@ -6,14 +6,15 @@ import pyarrow.parquet as pq
 
 from rocviz.data.cells import listed
 from rocviz.data.limits import check_shape, check_size
-from rocviz.data.reading.arrow import Cells, from_texts
+from rocviz.data.reading.arrow import Cells, from_texts, reader_of
 from rocviz.data.reading.packed import UNPACKED, damaged
 from rocviz.data.reading.table import Table, named_columns
 
 
 def read_parquet(data: bytes, name: str, decimal: str | None) -> Table:
     try:
-        file = pq.ParquetFile(pa.BufferReader(data))
+        stream = reader_of(data)
+        file = pq.ParquetFile(stream)
         about = file.metadata
         check_shape(about.num_rows, about.num_columns)
         groups = range(about.num_row_groups)
@@ -21,7 +22,7 @@ def read_parquet(data: bytes, name: str, decimal: str | None) -> Table:
         fields = file.schema_arrow
         flat = [field.name for field in fields if not pa.types.is_nested(field.type)]
         # Text stays packed until its size is known, since one long value may fill every row.
-        stored = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat).read(flat)
+        stored = pq.ParquetFile(stream, read_dictionary=flat).read(flat)
         check_size(sum(map(_text_size, stored.columns)), UNPACKED)
         cells = [_numbers_or_text(column) for column in stored.columns]
     except (pa.ArrowException, OSError):

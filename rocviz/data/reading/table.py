@@ -94,8 +94,14 @@ class Column:
 
     def describe(self, row: int) -> str:
         """The start of a message about one cell."""
-        cell = quoted(_text(self.cells[int(row)].as_py()).strip())
+        text = _text(self.cells[int(row)].as_py()).strip()
+        cell = quoted(text) if text else "no value"
         return f"Row {self.rows[row]:,}, column {quoted(self.name)}, holds {cell}"
+
+    @property
+    def first_recurs(self) -> bool:
+        """Whether the first cell's value comes again: a quick sign that ids are not unique."""
+        return bool(pc.any(pc.equal(self.cells.slice(1), self.cells[0])).as_py())
 
     @property
     def distinct(self) -> int:

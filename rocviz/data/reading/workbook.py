@@ -99,8 +99,4 @@ def _choose_sheet(
 
 
 def _cell_text(cell: object) -> str:
-    if not isinstance(cell, float):
-        return str(cell)
-    text = exact(cell)
-    # A fourth decimal, so that 1.234 is never taken for a thousand and more.
-    return text + "0" if text[-4:-3] == "." and text[-3:].isdecimal() else text
+    return exact(cell) if isinstance(cell, float) else str(cell)

@@ -15,6 +15,7 @@ from rocviz.data.understanding import account
 from rocviz.data.understanding import columns as kinds
 from rocviz.data.understanding.account import Account
 from rocviz.data.understanding.hints import leakage_hints
+from rocviz.data.understanding.label_column import rare_class_hints
 from rocviz.data.understanding.roles import Roles
 
 MISSING_LEVEL = "(missing)"
@@ -58,7 +59,11 @@ def understand_features(roles: Roles) -> tuple[Dataset, Account]:
         *([f"{counted(len(skipped), 'column')} skipped"] if skipped else []),
         *([f"{counted(dropped, 'row')} dropped"] if dropped else []),
     ]
-    hints = (*leakage_hints(_single_aucs(dataset)), *account.loss_hints(len(dataset), dropped))
+    hints = (
+        *leakage_hints(_single_aucs(dataset)),
+        *rare_class_hints(roles.label, labels),
+        *account.loss_hints(len(dataset), dropped),
+    )
     used = tuple(column.name for column in columns)
     told = Account(", ".join(summary), tuple(notes), hints, label, labels.positive, used, skipped)
     return dataset, told

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from rocviz.core.arrays import Bools
 from rocviz.core.errors import InputError
 from rocviz.data.cells import is_number, quoted
 from rocviz.data.labels import (
@@ -35,6 +38,23 @@ def labels_in(column: Column, positive: str | None) -> Labels:
     return labels_of(column.levels, positive, subject)
 
 
+def rare_class_hints(column: Column, labels: Labels) -> list[str]:
+    """Set against the rest, a misspelt positive would pass for a negative."""
+    if len(labels.negatives) < 2 or is_yes_or_no(labels.classes):
+        return []
+    levels = column.levels
+    sizes = np.bincount(levels.codes[levels.codes >= 0])
+    rarest = min(labels.negatives, key=lambda value: sizes[levels.values.index(value)])
+    rows = levels.rows_with({rarest.casefold()})
+    cell = column.describe(int(rows.argmax()))
+    hint = f"{cell}, a rare label that counts as negative. Correct it if it is a slip."
+    return [hint] if _are_few(rows) else []
+
+
+def _are_few(rows: Bools) -> bool:
+    return bool(0 < rows.sum() <= max(2, len(rows) // 100))
+
+
 def _check_no_stray_label(column: Column) -> None:
     """One word among numbers, or a repeated header, is a slip and not a class of its own."""
     levels = column.levels
@@ -45,7 +65,7 @@ def _check_no_stray_label(column: Column) -> None:
     if len(classes) - len(odd) < 2 or len(odd) > 2:
         odd &= {column.name.casefold()}
     rows = levels.rows_with(odd)
-    if 0 < rows.sum() <= max(2, len(rows) // 100):
+    if _are_few(rows):
         raise InputError(
             f"{column.describe(int(rows.argmax()))}, which is unlike the other labels. "
             "Correct the cell, or empty it to drop the row."

@@ -19,6 +19,7 @@ from rocviz.data.understanding import account
 from rocviz.data.understanding import columns as kinds
 from rocviz.data.understanding.account import Account, Understood
 from rocviz.data.understanding.hints import hints_for
+from rocviz.data.understanding.label_column import rare_class_hints
 from rocviz.data.understanding.long_tables import long_name, pair_rows
 from rocviz.data.understanding.roles import Choices, Roles
 from rocviz.data.understanding.splits import held_out_rows, split_by
@@ -75,6 +76,8 @@ def understand_scores(roles: Roles, test_table: Table | None = None) -> Understo
     hints = (
         *hints_for(space),
         *_weight_hints(roles, skipped),
+        *_pooling_hints(roles, skipped),
+        *rare_class_hints(roles.label, labels),
         *account.loss_hints(len(sample), sample.rows_dropped),
     )
     used = tuple(column.name for column in columns)
@@ -248,6 +251,18 @@ def _model_notes(roles: Roles, columns: list[Column], sample: Sample) -> list[st
     if roles.weights:
         notes.append(f"Rows are weighted by {quoted(roles.weights.name)}.")
     return notes
+
+
+def _pooling_hints(roles: Roles, skipped: Iterable[str]) -> list[str]:
+    if roles.model_column or roles.split_column or roles.choices.model_column == "":
+        return []
+    ids = [column for name in skipped if kinds.is_id(column := roles.table[name])]
+    if not ids or not all(column.first_recurs and not column.is_empty for column in ids):
+        return []
+    return [
+        f"The ids in {quoted(ids[0].name)} repeat, and each row counts as a case of its own. "
+        "If the rows come from several models, choose the column that names them."
+    ]
 
 
 def _weight_hints(roles: Roles, skipped: Iterable[str]) -> list[str]:

@@ -73,6 +73,8 @@ SAVED = {
     "details of the export": lines("Exported,2024-03-01,", "Rows,8,", "By,Sam,Risk team", CLEAN),
     "group names": lines("Truth,Models,Models", CLEAN),
     "title with an odd quote": lines('Scores for the 5" part', CLEAN),
+    "units": lines(HEADER, "-,(probability),logit", *ROWS),
+    "colour codes": CLEAN.replace("forest", "\x1b[1mforest\x1b[0m"),
     "sep line": lines("sep=;", CLEAN.replace(",", ";")),
     "savetxt": "# " + CLEAN,
     "code fence": lines("```csv", CLEAN.strip(), "```"),
@@ -126,7 +128,7 @@ def test_same_as_the_clean_file(how):
 def test_names_keep_their_letters_and_are_found_in_any_case():
     table = table_of(" Étiquette ;Forêt\n1;0,5\n0;0,25\n".encode("cp1252"))
     assert table.names == ("Étiquette", "Forêt")
-    assert table["FORÊT "].numbers().tolist() == [0.5, 0.25]
+    assert table["FORE\u0302T "].numbers().tolist() == [0.5, 0.25]
     with pytest.raises(InputError, match="Did you mean 'Forêt'"):
         table["Foret"]
 
@@ -150,7 +152,7 @@ def test_what_is_passed_over_is_said():
 def test_a_sheet_can_be_chosen():
     book = workbook(First=SHEET, Second=[["y", "s"], [1, 1.234], [0, 2.5]])
     assert "sheet 'First', and not 'Second'" in understood(book).account.notes[0]
-    assert table_of(book, sheet="second", decimal=",")["s"].numbers().tolist() == [1.234, 2.5]
+    assert table_of(book, sheet="second")["s"].numbers().tolist() == [1.234, 2.5]
     with pytest.raises(InputError, match="'First' and 'Second'"):
         table_of(book, sheet="Third")
 
@@ -171,7 +173,7 @@ def test_gaps_drop_their_row(gap):
         (["1\u00a0234,5", "0,25", "1'000"], [1234.5, 0.25, 1000]),
         (["1,234", "0,5", "7"], [1.234, 0.5, 7]),
         (["1,234", "1,234,567", "7"], [1234, 1234567, 7]),
-        (["1.234", "2.500", "7"], [1.234, 2.5, 7]),
+        (["1.234", "2.50", "7"], [1.234, 2.5, 7]),
         (["$1,200.50", "-$3", "$0.5"], [1200.5, -3, 0.5]),
         (["12.5 kg", "3 kg", "4"], [12.5, 3, 4]),
         (["Inf", "-inf", "1,5e-3"], [np.inf, -np.inf, 0.0015]),
@@ -190,6 +192,21 @@ def test_a_mark_that_could_mean_either_is_asked_about():
     assert table_of(content, decimal=".")["x"].numbers()[0] == 1234
 
 
+def test_points_between_semicolons_are_asked_about_too():
+    content = "tp;fp\n700;1.040\n"
+    with pytest.raises(Question, match="column 'fp'"):
+        table_of(content)["fp"].numbers()
+    assert table_of(content.replace(";", ","))["fp"].numbers() == [1.04]
+
+
+def test_a_file_read_in_pieces_loses_no_row(monkeypatch):
+    monkeypatch.setattr("rocviz.data.reading.delimited._PIECE_BYTES", 20)
+    assert contents(understood(SAVED["CRLF"]).validation) == (
+        LABELS,
+        {"forest": FOREST, "svm": SVM},
+    )
+
+
 def test_one_column_of_decimal_commas_is_one_column():
     np.testing.assert_equal(
         table_of("score\n0,5\n\n1,25\n")["score"].numbers(), [0.5, np.nan, 1.25]
@@ -202,7 +219,7 @@ def test_every_float_is_read_exactly(values, mark):
     cells = [repr(value).replace(".", mark) for value in values]
     content = text_of({"y": ["a"] * len(cells), "x": cells}, ";")
     for verbatim in (False, True):
-        assert table_of(content, verbatim=verbatim)["x"].numbers().tolist() == values
+        assert table_of(content, decimal=mark, verbatim=verbatim)["x"].numbers().tolist() == values
 
 
 def test_a_late_fraction_is_not_rounded():

@@ -147,6 +147,13 @@ def test_hints_of_leakage_and_of_a_wrong_direction():
     assert understood(CLEAN).account.hints == ()
 
 
+def test_hints_of_a_misspelt_label_and_of_pooled_models():
+    result = understood({"y": ["Poor.", *WORDS[1:]], "forest": FOREST}, positive="Poor")
+    assert "Row 2, column 'y', holds 'Poor.', a rare label" in result.account.hints[0]
+    result = understood({"id": [7, 8, 9, 10] * 2, "y": LABELS, "score": FOREST})
+    assert "ids in 'id' repeat" in result.account.hints[0]
+
+
 SPLIT = ["val", "Val", "test", "test", "train", "val", "TEST", "val"]
 
 
