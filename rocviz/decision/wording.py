@@ -87,7 +87,7 @@ def warnings(decision: Decision) -> list[str]:
         on_test = decision.pick.test
         if broken := request.limits.broken_at(stated, on_test.fpr, on_test.tpr):
             found.append(
-                f"On the test data the rule falls short of {listed(list(map(str, broken)))}. "
+                f"On the test data the rule does not keep to {listed(list(map(str, broken)))}. "
                 "Leave a margin if that matters."
             )
     evidence = decision.statistics.evidence
@@ -127,9 +127,14 @@ def reach_sentences(decision: Decision) -> list[str]:
     if holds.regret or not reach:
         found.append(
             f"At your conditions, on the validation data, it costs "
-            f"{_over_volume(decision, abs(holds.regret))} "
-            f"{'less' if holds.regret < 0 else 'more'} than the cheapest single rule{among}, "
+            f"{_difference(decision, holds.regret)} than the cheapest single rule{among}, "
             f"{rule_label(holds.cheapest.rule)}."
+        )
+    limits = decision.request.limits
+    if limits.min_ppv is not None or limits.max_flag_rate is not None:
+        found.append(
+            "PPV and flag rate move with the prior, but their limits are judged at "
+            f"{percent(stated.prior, 4)} only. At another prior the rule may break them."
         )
     return found
 
@@ -150,7 +155,7 @@ def hybrid_sentence(decision: Decision) -> str | None:
         f"If chance may decide, a hybrid does better: use “{rule_label(hybrid.lenient)}” for a "
         f"random {percent(hybrid.share, 3)} of cases and “{rule_label(hybrid.strict)}” for the "
         f"rest. It meets the limits on average, catches {percent(hybrid.tpr)} of positives, and "
-        f"costs {_over_volume(decision, decision.robustness.hybrid_gain)} less than any fixed "
+        f"costs {_difference(decision, -decision.robustness.hybrid_gain)} than any fixed "
         "rule that meets them."
     )
 
@@ -211,8 +216,10 @@ def _has_scores(decision: Decision) -> bool:
     return isinstance(decision.validation, ScoreSpace)
 
 
-def _over_volume(decision: Decision, cost_per_case: float) -> str:
-    return f"{significant(cost_per_case * decision.request.volume)} per {cases(decision)}"
+def _difference(decision: Decision, cost_per_case: float) -> str:
+    """A difference in cost, as in "85 more per 10,000 cases"."""
+    total = significant(abs(cost_per_case) * decision.request.volume)
+    return f"{total} {'less' if cost_per_case < 0 else 'more'} per {cases(decision)}"
 
 
 def _limits_phrase(decision: Decision) -> str:
@@ -259,7 +266,7 @@ def _binding(decision: Decision) -> list[str]:
     names = listed([LIMITED[limit.name] for limit in holds.binding])
     binds = f"The limits on {names} bind" if holds.binding[1:] else f"The limit on {names} binds"
     price = decision.pick.expected_cost - holds.unlimited.expected_cost
-    cheaper = f", at {_over_volume(decision, price)} less" if price > 0 else ""
+    cheaper = f", and cost {_difference(decision, -price)}" if price > 0 else ""
     return [
         f"{binds}. With no limits the rule would be {rule_label(holds.unlimited.rule)}{cheaper}."
     ]
@@ -275,7 +282,7 @@ def _worst_case(decision: Decision) -> list[str]:
     first, last = (rule_label(holds.stretch[end].rule) for end in (0, -1))
     return [
         f"Within your ranges, {len(holds.stretch)} corners of the hull can be the cheapest, from "
-        f"{first} to {last}. At worst this rule costs {_over_volume(decision, regret)} more than "
+        f"{first} to {last}. At worst this rule costs {_difference(decision, regret)} than "
         f"the best of them: that is its regret at a prior of {percent(where.prior, 3)} and a cost "
         f"ratio of {significant(where.cost_ratio)}."
     ]

@@ -20,6 +20,7 @@ from rocviz.figures.decision import ACCENT, LEGEND_BELOW
 from rocviz.figures.style import NEUTRAL, model_colours, new_figure, plain
 
 _NAMED_OPACITY = {"flag-nobody": 0.15, "flag-everybody": 0.5}
+_HATCH = {"shape": "/", "fgcolor": ACCENT, "fgopacity": 0.5, "size": 9, "solidity": 0.15}
 
 
 def winners_figure(
@@ -53,7 +54,8 @@ def winners_figure(
     if reach is not None:
         traces.append(
             _outline(band(reach.slope), "where this rule is the best")
-            | {"line": {"color": ACCENT, "width": 2, "dash": "dot"}}
+            | {"line": {"color": ACCENT, "width": 1.5, "dash": "dot"}, "fill": "toself"}
+            | {"fillcolor": "rgba(0, 0, 0, 0)", "fillpattern": _HATCH}
         )
     if ranges:
         box = [(x_ends[i], y_ends[j]) for i, j in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]

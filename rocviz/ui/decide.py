@@ -103,7 +103,7 @@ def _effect(decision: Decision) -> None:
         _table(tables.confusion_table(decision))
         others = tables.measures_table(decision, leave_out=_HEADLINES)
         _table(Table(others.header[:-1], [row[:-1] for row in others.rows]))
-        st.caption(literal(define("likelihood ratio")))
+        st.caption(literal(f"Likelihood ratio: {define('likelihood ratio')}"))
     with right:
         _table(tables.savings_table(decision))
         st.caption(

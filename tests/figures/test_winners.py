@@ -22,7 +22,7 @@ def covers(trace, x, y):
 def test_the_map_is_coloured_by_the_cheapest_rule():
     figure = rocviz.select(classifiers=CLASSIFIERS, prior=0.2, cost_fn=10).map_figure()
     rules = CLASSIFIERS | {"flag nobody": (0, 0), "flag everybody": (1, 1)}
-    fills = [trace for trace in figure.data if trace.fill]
+    fills = [trace for trace in figure.data if trace.hoveron == "fills"]
     assert {trace.name for trace in fills} == set(rules) - {"loser"}
     for prior, ratio in product((0.002, 0.03, 0.4, 0.97), (0.02, 0.7, 13, 900)):
         costs = {n: prior * ratio * (1 - t) + (1 - prior) * f for n, (f, t) in rules.items()}
