@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import time
 import warnings
@@ -41,6 +42,7 @@ def perform(study: Study, unit: Unit, dataset: Dataset) -> Outcome:
     """Compute a unit on one thread, so that its result does not depend on the machine's cores."""
     from sklearn import config_context
 
+    _remember_tree_signature()
     started = time.thread_time()
     try:
         # scikit-learn validates its settings and copies the warning filters for every tree.
@@ -75,6 +77,16 @@ def unpack(pieces: Iterable[bytes]) -> Any:
 
 
 @cache
+def _remember_tree_signature() -> None:
+    """A forest inspects this for each of its trees, several times: a tenth of a small fit."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    DecisionTreeClassifier.__init__.__signature__ = inspect.signature(
+        DecisionTreeClassifier.__init__
+    )
+
+
+@cache
 def _thread_pools() -> Any:
     from threadpoolctl import ThreadpoolController
 
@@ -87,10 +99,11 @@ def _pieces(name: str, frame: pd.DataFrame, grouped_by: tuple[str, ...]) -> Iter
     if frame.empty:
         return
     table = pa.table({str(column): _column(values) for column, values in frame.items()})
-    columns = [column for column in grouped_by if column in frame]
-    groups = frame.groupby(columns).indices.values() if columns else [range(len(frame))]
-    for rows in groups:
-        part = table if len(rows) == len(table) else table.take(rows)
+    columns = [column for column in grouped_by if column in table.column_names]
+    parts = [table]
+    if varying := [column for column in columns if len(table[column].unique()) > 1]:
+        parts = [table.take(rows) for rows in frame.groupby(varying).indices.values()]
+    for part in parts:
         sink = pa.BufferOutputStream()
         options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
         with pa.ipc.new_stream(sink, part.schema, options=options) as writer:
@@ -100,9 +113,12 @@ def _pieces(name: str, frame: pd.DataFrame, grouped_by: tuple[str, ...]) -> Iter
 
 
 def _column(values: pd.Series[Any]) -> Any:
+    """Text is stored as a dictionary, since a run repeats a few names millions of times."""
+    import numpy as np
     import pyarrow as pa
 
-    array = pa.array(values)
+    is_plain = isinstance(values.dtype, np.dtype)
+    array = pa.array(values.to_numpy() if is_plain else values.array, from_pandas=True)
     kind = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
     if pa.types.is_string(kind) or pa.types.is_large_string(kind):
         return array.cast(pa.string()).dictionary_encode()

@@ -101,8 +101,11 @@ class LocalPool(Pool):
         try:
             outcome: Outcome = pipe.recv()
         except (EOFError, OSError):
+            (process := self._processes[pipe]).join(timeout=5)
             self._dismiss(pipe)
             self._hire()
+            if (process.exitcode or 0) > 0:
+                return Outcome(error=f"Its worker ended with exit code {process.exitcode}.")
             return Outcome(error="Its worker was killed, perhaps for lack of memory.")
         return outcome
 

@@ -1,5 +1,6 @@
 """A run's tables and figures, worked out once for all visitors, and offered for download."""
 
+import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -10,22 +11,34 @@ import streamlit as st
 from rocviz.data.downloads import csv_bytes
 from rocviz.study.store import Run
 from rocviz.ui import charts
-from rocviz.ui.cache import Memo
+from rocviz.ui.cache import Memo, remembered
 
 T = TypeVar("T")
 
 _TABLES, _DERIVED = Memo(12), Memo(64)
+REFRESH_SECONDS = 5
 
 
 def run_table(run: Run[Any], name: str, **equal_to: Hashable) -> pd.DataFrame:
     """`run.table`, shared between visitors: it must not be changed."""
-    key = (run.revision(), name, *sorted(equal_to.items()))
+    key = (_revision(run), name, *sorted(equal_to.items()))
     return _TABLES.get(key, lambda: run.table(name, **equal_to))
 
 
 def derived(run: Run[Any], key: Hashable, compute: Callable[[], T]) -> T:
     """`compute()`, kept until `run` has more results."""
-    return _DERIVED.get((run.revision(), key), compute)
+    return _DERIVED.get((_revision(run), key), compute)
+
+
+def _revision(run: Run[Any]) -> Hashable:
+    """A class that watches one run shares a view of it, which is renewed every few seconds."""
+
+    def current() -> Hashable:
+        if run.status().active:
+            return run.folder, run.manifest.created, "active", time.monotonic() // REFRESH_SECONDS
+        return run.revision()
+
+    return remembered(run, "revision", current)
 
 
 def show_with_data(figure: go.Figure, data: pd.DataFrame, *, name: str) -> None:

@@ -14,10 +14,10 @@ from rocviz.study.durations import about
 from rocviz.study.limits import check_fit_to_share
 from rocviz.study.runs import Visitor
 from rocviz.study.store import Run, Status
+from rocviz.ui.run_figures import REFRESH_SECONDS
 from rocviz.ui.text import literal, show_error
 
 _POLL_SECONDS = 1.5
-_REDRAW_SECONDS = 6
 _NOT_YOURS = "Only the browser that started this run can do that."
 
 
@@ -35,7 +35,7 @@ def run_status(run: Run[Any], visitor: Visitor) -> None:
     @st.fragment(run_every=_POLL_SECONDS if any(status.active for status in drawn) else None)
     def draw() -> None:
         statuses = [stage.status() for stage in stages]
-        due = time.monotonic() - drawn_at > _REDRAW_SECONDS
+        due = time.monotonic() - drawn_at > REFRESH_SECONDS
         for then, now in zip(drawn, statuses, strict=True):
             if now.state != then.state or (now.done > then.done and (due or not then.done)):
                 st.rerun()

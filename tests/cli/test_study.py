@@ -10,7 +10,7 @@ from rocviz.cli import running
 from rocviz.cli.main import main
 from rocviz.study.pools import InProcess
 from rocviz.study.store import Run
-from tests.study.toy import own_table, wait_for
+from tests.study.toy import forget_main, own_table, wait_for
 
 SMALL = [
     *("study", "--dataset", "parkinsons", "--dataset", "simulated-2", "--repeats", "12"),
@@ -67,7 +67,8 @@ def test_a_killed_run_leaves_no_workers_and_resumes_to_identical_results(
     assert "Regret in expected cost" in said.out and "Friedman" in said.out
 
 
-def test_a_dask_cluster_gives_the_same_results(tmp_path, undisturbed):
+def test_a_dask_cluster_gives_the_same_results(tmp_path, undisturbed, monkeypatch):
+    forget_main(monkeypatch)
     distributed = pytest.importorskip("distributed")
     # Its workers have a home of their own, and are told nothing of the run's folder.
     with distributed.LocalCluster(

@@ -11,7 +11,7 @@ from rocviz.study import plan
 from rocviz.study.pools import InProcess, LocalPool
 from rocviz.study.runner import execute, stopping_on_signals
 from rocviz.study.store import Failure, Run
-from tests.study.toy import Toy, own_table
+from tests.study.toy import Toy, forget_main, own_table
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +82,8 @@ def test_a_failed_unit_is_recorded_and_can_be_tried_again(tmp_path, monkeypatch)
     assert list(run.table("results", half="a")["repeat"]) == list(range(6))
 
 
-def test_a_killed_worker_fails_its_own_unit_only(tmp_path):
+def test_a_killed_worker_fails_its_own_unit_only(tmp_path, monkeypatch):
+    forget_main(monkeypatch)
     run = Run.create(tmp_path, Toy(repeats=3, dies_at=1))
     execute(run, LocalPool(1))
     assert "killed" in run.status().failures[0].reason

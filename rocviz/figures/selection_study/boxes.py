@@ -43,7 +43,7 @@ def box_figure(
             "title": {"text": FACTORS[paper.varies] * panels.is_lowest(panel)},
         }
         y_axis = {
-            "rangemode": "tozero",
+            "rangemode": "nonnegative",
             "title": {"text": paper.quantity * panels.is_leftmost(panel)},
         }
         panels.axes(panel, name, x_axis, y_axis)

@@ -36,7 +36,7 @@ def summary_figure(summary: Summary, *, metric: str, columns: int = 2) -> go.Fig
                 mode="markers+text",
                 texttemplate="%{x:.3~g}",
                 textposition="top center",
-                textfont={"size": 11},
+                textfont={"size": 12, "color": NEUTRAL},
                 cliponaxis=False,
                 error_x=_bars(row, quantity),
                 **_look(selector, row, quantity, "x"),
@@ -81,6 +81,7 @@ def readings_figure(table: pd.DataFrame, *, metric: str) -> go.Figure:
             marker_color=colour_of(str(selector)),
             texttemplate="%{y:.2f}",
             textposition="outside",
+            textfont_color=NEUTRAL,
             cliponaxis=False,
             hovertemplate="%{fullData.name}: %{y:.3~g}<extra></extra>",
         )

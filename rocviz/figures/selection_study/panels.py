@@ -23,9 +23,8 @@ def colour_of(selector: str) -> str:
 def heading(title: str, subtitle: str) -> dict[str, Any]:
     """A title inside the figure, so that a saved image says what it shows."""
     return {
-        "text": title,
-        "subtitle": {"text": subtitle, "font": {"size": 12}},
-        "font": {"size": 16},
+        "text": f'<b>{title}</b><br><span style="font-size: 12px">{subtitle}</span>',
+        "font": {"size": 15},
         "x": 0,
         "xanchor": "left",
         "y": 1,
@@ -54,6 +53,7 @@ class Panels:
         across = [column * width, min(1, (column + 1) * width - spacing)]
         up = [max(0, top - self._height / self._pixels), top]
         frame = {"showline": True, "linecolor": GRID, "tickfont": {"size": 11}}
+        frame["title_font_size"] = 12
         x_name, y_name = self._names(panel)
         self._layout[f"xaxis{x_name[1:]}"] = frame | x | {"domain": across, "anchor": y_name}
         self._layout[f"yaxis{y_name[1:]}"] = frame | y | {"domain": up, "anchor": x_name}

@@ -33,7 +33,7 @@ def trend_figure(
         panels.axes(
             panel,
             f"Prior ratio {ratio:g}",
-            {"title": {"text": measure, "font": {"size": 12}}, "nticks": 5},
+            {"title": {"text": measure}, "nticks": 5},
             {
                 "range": [-0.06 * highest, highest],
                 "title": {"text": "Above the oracle" * panels.is_leftmost(panel)},
@@ -63,4 +63,4 @@ def trend_figure(
             hovertemplate=f"%{{text}}<br>{measure}: %{{x:.4~g}}<br>"
             "Above the oracle: %{y:.3~g}<extra></extra>",
         )
-    return panels.figure(top=100 if columns > 1 else 125, title=heading(*title), showlegend=False)
+    return panels.figure(top=95 if columns > 1 else 135, title=heading(*title), showlegend=False)

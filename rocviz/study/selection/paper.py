@@ -152,7 +152,7 @@ def doubtful_cells(test_sets: pd.DataFrame) -> pd.DataFrame:
             continue
         rare = "positives" if rows["positives"].min() < rows["negatives"].min() else "negatives"
         counts = " to ".join(map(str, dict.fromkeys((rows[rare].min(), rows[rare].max()))))
-        notes.append((*cell, "few rows", f"Its test {rare} number only {counts}."))
+        notes.append((*cell, "few rows", f"Test {rare}: only {counts}."))
     return pd.DataFrame(notes, columns=columns)
 
 

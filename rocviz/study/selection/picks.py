@@ -1,6 +1,7 @@
 """What each selector picks on one validation set, and what that costs on its test sets."""
 
 import math
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +12,7 @@ from rocviz.core.conditions import METRICS, Conditions, Metric
 from rocviz.core.errors import InputError
 from rocviz.core.oracle import ORACLE, Oracle
 from rocviz.core.rules import Rule
-from rocviz.core.selectors import SELECTORS, CornerSelector, Selector, cheapest
+from rocviz.core.selectors import SELECTORS, CornerSelector, Selector
 from rocviz.core.spaces import RocSpace
 from rocviz.study.selection.environments import derived_seed
 
@@ -53,6 +54,8 @@ class Picker:
         self.rules = validation.hull.rules
         self._positions = {rule: position for position, rule in enumerate(self.rules)}
         self._at_slope = cache(self._ask)
+        self._ties = cache(lambda selector, slope: selector.ties(validation, slope))
+        self._on_corner_of = cache(self._sharing_corner)
         self._point = cache(lambda position: validation.rates(self.rules[position]))
 
     def rows(
@@ -75,14 +78,12 @@ class Picker:
         results: list[Row] = []
         mismatched: list[Row] = []
         for (conditions, metric), choices in cells.items():
-            costs = conditions.cost(metric, fpr, tpr)
+            costs = conditions.cost(metric, fpr, tpr).tolist()
             best = self._positions[oracle.choose(conditions, metric)]
-            regrets = (costs - costs[best]).tolist()
+            regrets = [cost - costs[best] for cost in costs]
             for choice in (*choices, _Choice(ORACLE, best, [best])):
                 cell = (conditions.cost_fn, metric, choice.selector)
-                taken = choice.paper[0]
-                if len(choice.paper) > 1:
-                    taken = choice.paper[cheapest(costs[list(choice.paper)])[0]]
+                taken = min(choice.paper, key=costs.__getitem__)
                 paper = (costs[taken], self._distance(taken, best), costs[best])
                 rule = self.rules[choice.ordinary]
                 results.append((*cell, *paper, regrets[choice.ordinary], *_described(rule)))
@@ -116,12 +117,12 @@ class Picker:
             return self._on_corner_of(ordinary)
         if not isinstance(selector, CornerSelector):
             return [ordinary]
-        ties = selector.ties(self.validation, slope)
+        ties = self._ties(selector, slope)
         if len(ties) == 1:
             return [ordinary]
-        return [int(np.random.default_rng(derived_seed(*place)).choice(ties))]
+        return [int(ties[int(random.Random(derived_seed(*place)).random() * len(ties))])]
 
-    def _on_corner_of(self, candidate: int) -> list[int]:
+    def _sharing_corner(self, candidate: int) -> list[int]:
         corner = self.validation.hull.corner
         return [int(other) for other in np.flatnonzero(corner == corner[candidate])]
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from rocviz.core.errors import InputError
 from rocviz.data.catalog import CATALOG
+from rocviz.data.cells import counted
 from rocviz.figures.selection_study.panels import title_of
 from rocviz.learning.label_shift import SHIFTS
 from rocviz.learning.models import MODELS
@@ -32,11 +33,11 @@ def new_run_form() -> Request:
     upload = uploaded_dataset()
     presets = {name: preset.study for name, preset in PRESETS.items()}
     titles = {name: preset.title for name, preset in PRESETS.items()}
-    captions = [f"{presets[name].describe()}: {time_needed(_seconds(name))}" for name in PRESETS]
+    captions = [_caption(presets[name], _seconds(name)) for name in PRESETS]
     if upload is not None:
         presets[UPLOAD] = replace(presets[DEFAULT_PRESET], datasets=(UPLOAD,))
         titles[UPLOAD] = "Your table"
-        captions.append(f"as the headline: {time_needed(presets[UPLOAD].total_seconds(upload))}")
+        captions.append(_caption(presets[UPLOAD], presets[UPLOAD].total_seconds(upload)))
     name = st.radio(
         "Preset",
         list(presets),
@@ -57,6 +58,12 @@ def new_run_form() -> Request:
     study = SelectionStudy(**{field: read() for field, read in changes.items()})
     stage = study.covariate_stage() if covariate else None
     return Request(study, upload if UPLOAD in study.datasets else None, stage)
+
+
+def _caption(study: SelectionStudy, cpu_seconds: float) -> str:
+    size = f"{counted(len(study.datasets), 'set')}, {study.repeats} repeats"
+    grid = ", all splits and shifts" if len(study.splits) > 1 else ""
+    return f"{size}{grid}  \n{time_needed(cpu_seconds).capitalize()}"
 
 
 @cache

@@ -49,8 +49,8 @@ _DISAGREEMENT = """
 **The paper reports that ROCCH does badly. Here it does as well as Exp-Cost-Min**, as it must: by
 the paper's own equations, the two pick the same corner of the hull.
 
-The difference seems to be one slip. The authors published their code, which is how it could be
-found: where the slope needs the *prior*, it puts the test-to-train *ratio*. At equal costs, the
+The difference seems to come from one slip, visible because the authors published their code:
+where the slope needs the *prior*, that code puts the test-to-train *ratio*. At equal costs, the
 paper's four ratios then give slopes of 1, ⅓, 0 and −0.2 on every data set, and a negative slope
 flags everybody. Both readings are below, from this run. Every other figure uses the paper's
 definition.

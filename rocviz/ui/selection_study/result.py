@@ -11,6 +11,7 @@ from rocviz.core.phrases import rule_label
 from rocviz.core.rules import Rule
 from rocviz.figures.selection_study.panels import title_of
 from rocviz.learning.split import Split
+from rocviz.paths import SITE
 from rocviz.study.manifest import digest_of
 from rocviz.study.plan import UPLOAD
 from rocviz.study.selection.picks import RATIO_AS_PRIOR
@@ -52,7 +53,7 @@ def result_view(run: Run[SelectionStudy]) -> None:
     can_open = dataset != UPLOAD or _table_is_open(run)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link(
-            "pages/explore.py",
+            SITE / "pages" / "explore.py",
             label="**Open in Explore**",
             icon=":material/show_chart:",
             query_params=explore_query(dataset, split, seed, conditions, metric, study.models),

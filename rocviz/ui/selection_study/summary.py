@@ -81,6 +81,8 @@ def _answer(summary: Summary, metric: str) -> str:
         f"#### {_listed(level)} {'have' if len(level) > 1 else 'has'} the lowest mean regret: "
         f"{significant(table['regret'].iloc[0])} in {metric} cost\n\n"
     )
+    if len(level) == len(table):
+        return sentence
     if summary.block == "repeat":
         return sentence + (
             "This is one data set, and its repeats share their rows, so there are no tests, and "
@@ -90,10 +92,14 @@ def _answer(summary: Summary, metric: str) -> str:
     close = [name for name in table["selector"] if name not in (*beaten, *level)]
     best = title_of(summary.best)
     sentence += f"Over {summary.blocks} data sets, "
-    if beaten:
-        sentence += f"{best} is clearly ahead of {_listed(beaten)}. "
-        return sentence + f"The tests cannot tell it from {_listed(close, 'or')}." * bool(close)
-    return sentence + f"the tests cannot tell {best} from any other selector."
+    if not beaten:
+        return sentence + f"the tests cannot tell {best} from any other selector."
+    if not close:
+        return sentence + f"{best} is clearly ahead of every other selector."
+    return sentence + (
+        f"{best} is clearly ahead of {_listed(beaten)}. "
+        f"The tests cannot tell it from {_listed(close, 'or')}."
+    )
 
 
 def _reading(summary: Summary) -> str:
