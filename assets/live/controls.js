@@ -36,18 +36,31 @@ export const logScale = (low, high) => ({
   speak: significant,
 });
 
-export const linearScale = (low, high, step) => ({
-  low,
-  high,
-  steps: Math.round((high - low) / step),
-  position: (value) => value,
-  value: (position) => rounded(low + Math.round((position - low) / step) * step, 12),
-  print: unpadded,
-  read: parseNumber,
-  allows: (value) => value >= low && value <= high,
-  rule: `Type a number from ${low} to ${high}.`,
-  speak: significant,
-});
+/** The place of the stop that is nearest to a value. */
+export const nearestStop = (stops, value) =>
+  stops.reduce(
+    (best, stop, i) => (Math.abs(stop - value) < Math.abs(stops[best] - value) ? i : best),
+    0,
+  );
+
+/** Some ascending values, evenly spaced on the track. A typed value goes to the nearest. */
+export function stopsScale(stops, { asPercent = false } = {}) {
+  const { print, read, unit } = asPercent ? shareScale : { print: unpadded, read: parseNumber };
+  const allows = (value) => value >= stops[0] && value <= stops.at(-1);
+  return {
+    low: 0,
+    high: stops.length - 1,
+    steps: stops.length - 1,
+    unit,
+    position: (value) => nearestStop(stops, value),
+    value: (position) => stops[Math.round(position)],
+    print,
+    read: (text) => (allows(read(text)) ? stops[nearestStop(stops, read(text))] : NaN),
+    allows,
+    rule: `Type a number from ${print(stops[0])} to ${print(stops.at(-1))}.`,
+    speak: asPercent ? percent : significant,
+  };
+}
 
 export function helpMark(text) {
   if (!text) return null;

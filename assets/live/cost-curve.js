@@ -1,11 +1,12 @@
 // Expected cost against the prior. The costs reshape all of it, so all of it is redrawn.
+import { axes, clipped } from "./axes.js";
 import { shareScale } from "./controls.js";
 import { clamp, element, pathThrough, svg } from "./dom.js";
 import { percent, significant } from "./format.js";
 import { cost, priorAtSlope } from "./formulas.js";
-import { clipped } from "./plot.js";
 
 const MARGIN = { left: 58, right: 22, top: 8, bottom: 40 };
+const TITLES = ["Prior (share of positives)", "Expected cost"];
 const RAREST = 1e-4;
 const LINEAR = {
   ticks: [0, 0.2, 0.4, 0.6, 0.8, 1],
@@ -80,6 +81,7 @@ export function costCurve(store, hull, others) {
         frame,
         axis.ticks.map((p) => [x(p), percent(p, 4)]),
         scale.ticks.map((c) => [y(c), significant(c)]),
+        TITLES,
       ),
       clipped(
         frame,
@@ -108,7 +110,7 @@ export function costCurve(store, hull, others) {
 }
 
 /** Each step with the priors between which it holds, from the highest prior down. */
-function stretches({ breaks, picks }, conditions) {
+export function stretches({ breaks, picks }, conditions) {
   const edges = [1, ...breaks.map((slope) => priorAtSlope(slope, conditions)), 0];
   return picks.map((pick, k) => ({ pick, from: edges[k], to: edges[k + 1] }));
 }
@@ -143,34 +145,4 @@ function costScale(peak, logarithmic) {
   const step = power * [5, 2, 1].find((factor) => power * factor <= top / 2.4);
   const ticks = Array.from({ length: Math.floor(top / step) + 1 }, (_, k) => k * step);
   return { ticks, share: (value) => value / top };
-}
-
-function axes({ left, top, width, height }, xTicks, yTicks) {
-  const floor = top + height;
-  const grid = [
-    ...xTicks.map(([x]) => `M${x},${top}V${floor}`),
-    ...yTicks.map(([y]) => `M${left},${y}h${width}`),
-  ];
-  const middle = { "text-anchor": "middle" };
-  return svg(
-    "g",
-    {},
-    svg("path", { class: "live-grid", d: grid.join("") }),
-    xTicks.map(([x, text]) => svg("text", { x, y: floor + 16, ...middle }, text)),
-    yTicks.map(([y, text]) => svg("text", { x: left - 5, y: y + 4, "text-anchor": "end" }, text)),
-    svg(
-      "text",
-      { class: "live-title", x: left + width / 2, y: floor + 34, ...middle },
-      "Prior (share of positives)",
-    ),
-    svg(
-      "text",
-      {
-        class: "live-title",
-        transform: `translate(12,${top + height / 2}) rotate(-90)`,
-        ...middle,
-      },
-      "Expected cost",
-    ),
-  );
 }

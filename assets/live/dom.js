@@ -15,6 +15,9 @@ export const element = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+export const mathml = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/1998/Math/MathML", tag), attributes, children);
+
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }

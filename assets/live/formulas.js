@@ -14,6 +14,22 @@ export const cost = ({ prior, fn, fp }, { fpr, tpr }, metric = "expected") =>
 
 export const ppv = ({ prior }, { fpr, tpr }) => (prior * tpr) / (prior * tpr + (1 - prior) * fpr);
 
+const flagRate = ({ prior }, { fpr, tpr }) => prior * tpr + (1 - prior) * fpr;
+
+/** The values of rocviz.core.isometrics.MEASURES. */
+export const measures = {
+  accuracy: ({ prior }, point) => 1 - cost({ prior, fn: 1, fp: 1 }, point),
+  expected: (conditions, point) => cost(conditions, point),
+  normalized: (conditions, point) => cost(conditions, point, "normalized"),
+  precision: ppv,
+  f1: ({ prior }, point) => (2 * prior * point.tpr) / (prior + flagRate({ prior }, point)),
+  youden: (_, { fpr, tpr }) => tpr - fpr,
+  mcc({ prior }, point) {
+    const flagged = flagRate({ prior }, point);
+    return (point.tpr - point.fpr) * Math.sqrt((prior * (1 - prior)) / (flagged * (1 - flagged)));
+  },
+};
+
 /** The entry of `steps.picks` that holds at a slope. A slope on a break takes the later one. */
 export function stepAt({ breaks, picks }, value) {
   let [low, high] = [0, breaks.length];

@@ -77,9 +77,3 @@ export function plot(figure, redraw, { label, margin = { l: 58, r: 12, t: 8, b: 
     relayout: (changes) => drawn && window.Plotly.relayout(canvas, changes),
   };
 }
-
-/** Shapes cut off at the edge of the plotting area. */
-export function clipped({ left, top, width, height }, ...shapes) {
-  const viewBox = `${left} ${top} ${width} ${height}`;
-  return svg("svg", { x: left, y: top, width, height, viewBox }, shapes);
-}

@@ -1,6 +1,6 @@
 // What moves on a ROC plot: the iso-performance line, and picks that stay readable on one point.
+import { clipped } from "./axes.js";
 import { clamp, pathThrough, svg } from "./dom.js";
-import { clipped } from "./plot.js";
 import { symbol } from "./symbols.js";
 
 const ROW = 17;

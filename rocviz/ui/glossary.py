@@ -14,4 +14,9 @@ def glossary() -> dict[str, str]:
 
 
 def define(term: str) -> str:
-    return {name.casefold(): text for name, text in glossary().items()}[term.casefold()]
+    """A definition, by its term in any case, or by the anchor of its heading."""
+    return {_anchor(name): text for name, text in glossary().items()}[_anchor(term)]
+
+
+def _anchor(term: str) -> str:
+    return term.casefold().replace("'", "").replace(" ", "-")

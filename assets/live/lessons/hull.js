@@ -1,0 +1,120 @@
+// Lesson 2: the four steps of the ROCCH method, as one movement.
+import { clamp, svg } from "../dom.js";
+import { percent, significant } from "../format.js";
+import { isoLine } from "../roc-overlay.js";
+import { box, centred, dot, flushRight, NARROW, panel, text } from "./panel.js";
+import { EVERYBODY, modelKeys, NOBODY, rocPanel } from "./roc-panel.js";
+
+const STEPS = [
+  "Vary each model's threshold",
+  "Wrap all the points in a hull",
+  "Find each environment's slope",
+  "Slide its line up to the last corner",
+];
+const PERFECT = { fpr: 0, tpr: 1 };
+const LINES_START = { fpr: 0.5, tpr: 0.5 };
+const COLUMNS = [176, 232, 298, 366];
+
+const between = (from, to, share) => ({
+  fpr: from.fpr + (to.fpr - from.fpr) * share,
+  tpr: from.tpr + (to.tpr - from.tpr) * share,
+});
+
+export function build({ models, corners, environments, bestAuc, neverBest }) {
+  const roc = rocPanel("Four models' ROC curves, their hull, and a line for each environment");
+  const side = panel("The four steps, the three environments, and each model's AUC", NARROW);
+  roc.background(roc.curves(models));
+  const legend = roc.legend(modelKeys(models), 108);
+
+  function paint({ step, environment }, revealed) {
+    const [wrapped, sloped, slid] = [1, 2, 3].map((from) => clamp(step - from, 0, 1));
+    const chosen = environments.find(({ name }) => name === environment);
+    const band = corners.slice(1, -1).map((corner) => between(PERFECT, corner, wrapped));
+    const lineOf = (each) => {
+      const through = between(LINES_START, corners[each.corner], slid);
+      const look = each === chosen ? "ink" : "live-iso";
+      return isoLine(roc.frame, through, each.slope, { class: look });
+    };
+    roc.draw(
+      svg("g", { opacity: Math.min(1, 5 * wrapped) }, roc.hull([NOBODY, ...band, EVERYBODY])),
+      sloped > 0 && svg("g", { opacity: sloped }, environments.map(lineOf)),
+      slid === 1 && environments.map((each) => pickMark(roc, corners[each.corner], each.name)),
+      (revealed || slid === 1) && roc.halo(corners[chosen.corner]),
+      legend,
+    );
+    side.draw(
+      stepList(step),
+      environmentTable(environments, chosen),
+      modelTable(models, chosen, revealed),
+    );
+    const fields = {
+      ...chosen,
+      prior: percent(chosen.prior),
+      cost: significant(chosen.costs[chosen.winner]),
+      bestAuc,
+      bestAucCost: significant(chosen.costs[bestAuc]),
+      neverBest,
+    };
+    const options = models.map(({ name }) => [name, name]);
+    return { options, correct: chosen.winner, variant: chosen.outcome, fields };
+  }
+  return { panels: [roc, side], paint };
+}
+
+function pickMark(roc, corner, name) {
+  const [x, y] = roc.at(corner);
+  return [
+    dot([x, y], 9, { class: "live-pick", fill: corner.colour }),
+    box(x + 14, y + 10, 56, 24, { class: "paper" }),
+    centred(x + 42, y + 28, `env. ${name}`, { class: "strong" }),
+  ];
+}
+
+function stepList(step) {
+  const current = Math.ceil(step) - 1;
+  return STEPS.map((words, i) => {
+    const y = 46 + 30 * i;
+    const progress = i ? clamp(step - i, 0, 1) : 1;
+    const look = i === current ? "strong" : i > current ? "soft" : null;
+    return [
+      box(12, y - 19, 360 * progress, 27, { class: "wash" }),
+      text(20, y, `${i + 1}. ${words}`, { class: look }),
+    ];
+  });
+}
+
+const tableRow = (y, first, cells, attributes, columns = COLUMNS) => [
+  text(20, y, first, attributes),
+  cells.map((cell, i) => flushRight(columns[i], y, cell, attributes)),
+];
+
+function environmentTable(environments, chosen) {
+  return [
+    tableRow(190, "Environment", ["prior", "miss", "alarm", "slope"], { class: "soft" }),
+    environments.map((each, i) => {
+      const y = 216 + 26 * i;
+      const cells = [percent(each.prior), each.fn, each.fp, significant(each.slope)];
+      return [
+        each === chosen && box(12, y - 19, 360, 26, { class: "wash" }),
+        tableRow(y, each.name, cells, { class: each === chosen && "strong" }),
+      ];
+    }),
+  ];
+}
+
+function modelTable(models, { name, costs, winner }, revealed) {
+  const columns = [COLUMNS[0], COLUMNS[3]];
+  return [
+    tableRow(322, "Model", ["AUC", `least cost in env. ${name}`], { class: "soft" }, columns),
+    models.map((model, i) => {
+      const y = 348 + 26 * i;
+      const cost = costs[model.name];
+      const look = { class: revealed && model.name === winner && "strong" };
+      return [
+        tableRow(y, model.name, [model.auc, revealed ? cost.toFixed(3) : "?"], look, columns),
+        dot([50, y - 5], 6, { fill: model.colour }),
+        revealed && box(200, y - 13, 240 * cost, 15, { fill: model.colour }),
+      ];
+    }),
+  ];
+}

@@ -1,0 +1,212 @@
+import io
+import re
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from rocviz.core.conditions import Conditions
+from rocviz.core.isometrics import MEASURES
+from rocviz.core.numbers import significant
+from rocviz.ui.glossary import glossary
+from rocviz.ui.lessons import LESSONS, example
+from rocviz.ui.lessons.controls import Slider
+from tests import confusion
+from tests.browser import driver
+from tests.browser.explore_page import point_on, type_value
+
+PROJECTOR = {"width": 1280, "height": 720}
+CORNERS = list(zip(*(rates.tolist() for rates in example.space().hull.corners), strict=True))
+
+
+def ready(page, number):
+    expect(page.locator(f'.live[data-settled="true"] [data-lesson="{number}"]')).to_be_visible()
+
+
+def visit(page, server, number, state=""):
+    page.goto(f"{server}/learn?lesson={number}&{state}")
+    ready(page, number)
+
+
+def picture(page):
+    return page.eval_on_selector_all(".lesson-panel", "all => all.map(one => one.innerHTML)")
+
+
+def correct_option(page):
+    return page.locator(".lesson-options .correct").get_attribute("value")
+
+
+def evaluate_in(page, module, body, argument):
+    """Run `body` with one of the page's own modules as `module`, and `argument`."""
+    return page.evaluate(
+        f"""async (argument) => {{
+          const scripts = performance.getEntriesByType("resource").map((entry) => entry.name);
+          const module = await import(scripts.find((name) => name.endsWith("/{module}")));
+          return {body};
+        }}""",
+        argument,
+    )
+
+
+def test_a_lecturer_walks_through_every_lesson_on_a_projector(page, server):
+    page.set_viewport_size(PROJECTOR)
+    visit(page, server, 1, "present=1")
+    for number, lesson in LESSONS.items():
+        ready(page, number)
+        assert page.inner_text(".lesson h1") == f"{number}. {lesson.text['title']}"
+        assert not page.inner_text(".lesson-answer")
+        page.keyboard.press("a")
+        for slider in (control for control in lesson.controls if isinstance(control, Slider)):
+            page.mouse.move(*point_on(page, slider.name, 0.05))
+            page.mouse.down()
+            for share in (0.3, 0.8):
+                before = picture(page)
+                page.mouse.move(*point_on(page, slider.name, share))
+                assert picture(page) != before, f"{slider.name} moved nothing in lesson {number}"
+                assert not re.search("undefined|NaN|Infinity", page.inner_html(".lesson"))
+            assert page.get_attribute(".live", "data-settled") == "false"
+            page.mouse.up()
+        expect(page.locator(".lesson-options .correct")).to_have_count(1)
+        for part in (".lesson h1", ".lesson-question", ".lesson-picture"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        page.keyboard.press("ArrowRight")
+
+    for key in ("PageUp", "ArrowLeft", "ArrowLeft", "PageUp"):
+        page.keyboard.press(key)
+    ready(page, 3)
+    assert page.input_value('[name="prior-exact"]') != "30", "the lesson forgot its prior"
+    page.keyboard.press("Escape")
+    expect(page.locator(".st-key-glossary p")).to_have_count(len(glossary()))
+    expect(page.locator(".st-key-glossary")).to_be_visible()
+    assert not page.evaluate("window.Plotly"), "a class should not wait for Plotly"
+
+
+def test_each_drawn_isometric_keeps_the_metric_of_the_confusion_matrix(page, server):
+    visit(page, server, 4)
+    page.click('[name="reveal"]')
+    grid = page.locator(".lesson-still .live-grid").first.evaluate(
+        "path => { const { x, y, width } = path.getBBox(); return [x, y, width]; }"
+    )
+    for prior, fn in ((0.5, 1), (0.12, 3), (0.85, 1.5)):
+        type_value(page, "prior", f"{100 * prior:g}")
+        type_value(page, "fn", str(fn))
+        for name in MEASURES:
+            page.check(f'[name="metric"][value="{name}"]')
+            drawn = page.eval_on_selector_all(
+                "[data-level]", "all => all.map(p => [+p.dataset.level, p.getAttribute('d')])"
+            )
+            assert len(drawn) > 5
+            for level, path in drawn:
+                pixels = np.array(re.findall(r"([\d.]+),([\d.]+)", path), float)
+                points = (pixels - grid[:2]) / grid[2] * [1, -1] + [0, 1]
+                assert len(points) > 20
+                for fpr, tpr in points:
+                    # The level lies between the values a tenth of a pixel to either side.
+                    sides = np.clip([[fpr - s, tpr + s] for s in (3e-4, -3e-4)], 0, 1).tolist()
+                    values = [confusion.metric(name, prior, fn, 1, *side) for side in sides]
+                    assert min(values) - 1e-9 <= level <= max(values) + 1e-9, (name, fpr, tpr)
+            rarer = prior / (prior + 5 * (1 - prior))
+            now, then = (confusion.best_place(name, p, fn, 1, CORNERS) + 1 for p in (prior, rarer))
+            assert page.get_attribute("[data-best]", "data-best") == str(now)
+            assert correct_option(page) == str(then)
+
+    cases = np.random.default_rng(0).uniform(0.01, 0.99, (50, 5))
+    shown = evaluate_in(
+        page,
+        "formulas.js",
+        """Object.fromEntries(Object.entries(module.measures).map(([name, value]) => [
+          name, argument.map(([prior, fn, fp, fpr, tpr]) => value({ prior, fn, fp }, { fpr, tpr })),
+        ]))""",
+        cases.tolist(),
+    )
+    assert shown == {
+        name: pytest.approx([measure.value(Conditions(*c[:3]), c[3], c[4]) for c in cases])
+        for name, measure in MEASURES.items()
+    }
+
+
+def test_the_derivation_holds_the_current_numbers_and_downloads_with_the_picture(page, server):
+    visit(page, server, 3, "prior=0.25&fn=2&line=0.5")
+    conditions = Conditions(0.25, 2)
+    best = confusion.best_place("expected", 0.25, 2, 1, CORNERS)
+
+    def numbers():
+        return page.eval_on_selector_all(
+            "math [data-number]",
+            "all => Object.fromEntries(all.map(one => [one.dataset.number, one.textContent]))",
+        )
+
+    expected = {"prior": "0.25", "rest": "0.75", "fn": "2", "fp": "1", "slope": "1.5"}
+    assert numbers() == expected | {"cost": "0.625", "sign": "−", "height": "0.25"}
+    corner = page.locator(".lesson-moving .ring").nth(best).bounding_box()
+    page.mouse.click(corner["x"] + corner["width"] / 2, corner["y"] + corner["height"] / 2)
+    least = significant(conditions.expected_cost(*CORNERS[best]))
+    assert numbers()["cost"] == least
+
+    page.click('.lesson-options [value="7"]')
+    page.click('[name="reveal"]')
+    assert page.inner_text(".lesson-answer").startswith(f"Not quite. Corner {best + 1} ")
+
+    def downloaded(kind):
+        with page.expect_download() as download:
+            page.click(f'[name="{kind}"]')
+        assert download.value.suggested_filename == f"rocviz-lines.{kind}"
+        return Path(download.value.path()).read_bytes()
+
+    drawing = ElementTree.fromstring(downloaded("svg"))
+    words = set(drawing.itertext())
+    assert {f"Cost {least}: it touches corner {best + 1}", "1.5", "Model A"} <= words
+    assert page.get_attribute(".accent-line", "d") in {each.get("d") for each in drawing.iter()}
+    pixels = np.array(Image.open(io.BytesIO(downloaded("png"))).convert("RGB"))
+    moving = (pixels == (0x6A, 0x3F, 0xC0)).all(axis=2)
+    line, numerals = (half.sum() for half in np.array_split(moving, 2, axis=1))
+    assert line > 1000 and numerals > 1000
+
+
+def test_pointing_at_a_rule_lights_it_up_in_the_other_picture(page, server):
+    visit(page, server, 5)
+    page.click('[name="reveal"]')
+    lit = page.locator("[data-lit]")
+
+    def point_at(panel, across, up):
+        area = page.locator(".lesson-still").nth(panel).locator(".live-grid").first.bounding_box()
+        page.mouse.move(area["x"] + across * area["width"], area["y"] + (1 - up) * area["height"])
+        return [each.get_attribute("data-lit") for each in lit.all()]
+
+    assert point_at(0, 0.46, 0.74) == ["D ≥ 0.4"] * 2
+    assert correct_option(page) == "never"
+    assert point_at(1, 0.5, 0.21 / 0.6) == ["B ≥ 0.4"] * 2
+    assert correct_option(page) == "around"
+    page.check('[name="view"][value="pr"]')
+    assert point_at(1, 0.34, 34 / 36) == ["A ≥ 0.8"] * 2
+
+
+def test_a_link_restores_the_draw_and_hides_the_answer(page, server, browser):
+    visit(page, server, 7, "size=1e99&draws=nonsense&seed=-4")
+    assert page.input_value('[name="size-exact"]') == "50"
+    first = picture(page)
+    page.click('[name="seed"]')
+    ready(page, 7)
+    assert picture(page) != first
+    type_value(page, "size", "190")
+    page.click('[name="again"]')
+    page.click('[name="reveal"]')
+    ready(page, 7)
+    page.click('[name="link"]')
+    link = page.input_value(".lesson-link input")
+    state = {"lesson": ["7"], "size": ["200"], "draws": ["7"], "seed": ["1"]}
+    assert parse_qs(urlsplit(link).query) == parse_qs(urlsplit(page.url).query) == state
+
+    student = driver.new_page(browser, driver.PHONE)
+    student.goto(link)
+    ready(student, 7)
+    assert picture(student) == picture(page)
+    assert student.inner_text(".lesson-asked") == page.inner_text(".lesson-asked")
+    assert page.inner_text(".lesson-answer") and not student.inner_text(".lesson-answer")
+    for panel in student.locator(".lesson-panel").all():
+        assert 300 < panel.bounding_box()["width"] <= driver.PHONE["width"]
+    student.context.close()
