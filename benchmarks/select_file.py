@@ -4,6 +4,7 @@ The script reads with pandas, and is told each file's separator, decimal mark, e
 rows and gaps, all of which rocviz must find out. `--quick` leaves out the largest file.
 """
 
+import compileall
 import json
 import math
 import os
@@ -15,6 +16,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import rocviz
 from benchmarks.harness import print_table
 
 PRIOR, COST_FN = 0.02, 10
@@ -130,6 +132,8 @@ def compare(folder, kind, rows, models, options):
 
 
 def main():
+    # As pip does for rocviz and for the script's libraries, but not for a checkout.
+    compileall.compile_dir(Path(rocviz.__file__).parent, quiet=1)
     files = FILES[:-1] if "--quick" in sys.argv else FILES
     header = ["file", "rows", "models", "script s", "rocviz s", "times faster", "by CPU time"]
     with tempfile.TemporaryDirectory() as folder:

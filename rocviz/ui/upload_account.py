@@ -68,8 +68,9 @@ def _open_for_errors(upload: Upload) -> None:
     error = str(problem) if problem and not isinstance(problem, Question) else None
     name_before, error_before = st.session_state.get("upload shown", (None, None))
     st.session_state["upload shown"] = (upload.file.name, error)
-    if upload.file.name != name_before or error not in (None, error_before):
-        st.session_state[_OPEN] = error is not None
+    fresh = upload.file.name != name_before or error not in (None, error_before)
+    # Set on each run, since a new title would otherwise fold the expander.
+    st.session_state[_OPEN] = error is not None if fresh else st.session_state.get(_OPEN, False)
 
 
 def _ask(question: Question, roles: Roles) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -16,6 +16,7 @@ from rocviz.data.understanding.classifiers import understand_classifiers
 from rocviz.data.understanding.features import understand_features
 from rocviz.data.understanding.roles import Choices, Roles
 from rocviz.data.understanding.scores import understand_scores
+from rocviz.ui.cache import remembered
 from rocviz.ui.source import Source
 
 _KEY = "upload"
@@ -31,9 +32,11 @@ class File:
     sheet: str | None = None
     decimal: str | None = None
 
-    @cached_property
+    @property
     def table(self) -> Table:
-        return read_table(self.content, self.name, sheet=self.sheet, decimal=self.decimal)
+        # Not a cached_property: in Python 3.11, all visitors would queue for its one lock.
+        read = partial(read_table, self.content, self.name, sheet=self.sheet, decimal=self.decimal)
+        return remembered(self, "table", read)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +57,11 @@ class Upload:
     test_file: File | None = None
     choices: Choices = field(default_factory=Choices)
 
-    @cached_property
+    @property
     def outcome(self) -> Outcome:
+        return remembered(self, "outcome", self._work_out)
+
+    def _work_out(self) -> Outcome:
         roles = None
         try:
             roles = Roles(self.file.table, self.choices)

@@ -1,5 +1,6 @@
 """UTF-8 text with commas, semicolons or tabs, as a table."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -18,7 +19,7 @@ from rocviz.data.reading.layout import Layout, find_layout, split_line
 from rocviz.data.reading.numerals import MISSING_SPELLINGS
 from rocviz.data.reading.table import RowNumbers, Table, named_columns
 
-_BLOCK_BYTES, _PIECE_BYTES = 1 << 21, 1 << 24
+_BLOCK_BYTES, _PIECE_BYTES = 1 << 20, 1 << 23
 
 
 def read_delimited(
@@ -26,6 +27,9 @@ def read_delimited(
 ) -> Table:
     _check_is_text(data)
     layout = find_layout(data, delimiter)
+    if layout.delimiter == " ":  # columns may be lined up with more than one
+        data = re.sub(rb"(?m)^ +| +(?=\r?$)|(?<= ) +", b"", data)
+        layout = find_layout(data, " ")
     check_shape(_count_lines(data, layout), len(layout.headers))
     head = _head_columns(layout)
     decimal = decimal or _decimal_mark(head, layout.delimiter)
@@ -92,6 +96,7 @@ class _Parser:
             ),
             csv.ParseOptions(
                 delimiter=self.layout.delimiter,
+                quote_char='"' if self.has_quotes else False,
                 newlines_in_values=self.has_quotes,
                 ignore_empty_lines=False,
                 invalid_row_handler=self._on_irregular_row if carefully else None,

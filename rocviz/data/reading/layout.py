@@ -82,7 +82,14 @@ def split_line(line: str, delimiter: str) -> list[str]:
 
 
 def _head(data: bytes, delimiter: str) -> list[Row]:
-    return list(islice(_rows(data, delimiter), _HEAD_ROWS))
+    """The first rows that are not blank: fewer of them where they are wide."""
+    rows = _rows(data, delimiter)
+    head = list(islice(rows, _HEAD_ROWS // 5))
+    return (
+        head
+        if head and len(head[-1].cells) > 20
+        else [*head, *islice(rows, _HEAD_ROWS - len(head))]
+    )
 
 
 def _rows(data: bytes, delimiter: str) -> Iterator[Row]:
@@ -193,7 +200,7 @@ class _Body:
 
     def _is_data(self, row: Row) -> bool:
         """Whether a first row without names is data, rather than names such as id, 0, 1."""
-        if not any(self.numeric) or len(row.cells) != self.width:
+        if len(row.cells) != self.width:
             return False
         numbers = [cell for cell in row.cells if is_number(cell)]
         if len(numbers) > 1 and numbers == [str(count) for count in range(len(numbers))]:

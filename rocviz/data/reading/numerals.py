@@ -33,7 +33,7 @@ class Numerals:
 
 def parse_numerals(cells: Cells, *, decimal: str | None, unit: str = "") -> Numerals:
     """Read text cells. `decimal` is the mark that the rest of the table uses, if that is known."""
-    if decimal == "." and (plain := _cast(cells)) is not None:
+    if decimal == "." and (plain := _cast(_percent_as_exponent(cells))) is not None:
         return Numerals(plain)
     text = pc.utf8_trim(pc.replace_substring(cells, unit, "") if unit else cells, _PADDING)
     gaps = to_bools(pc.is_in(pc.ascii_lower(text), value_set=from_texts(MISSING)))
@@ -58,6 +58,12 @@ def parse_numerals(cells: Cells, *, decimal: str | None, unit: str = "") -> Nume
         for fault in (strays, unclear, bare)
     )
     return Numerals(values, stray_row, unclear_row, bare_row)
+
+
+def _percent_as_exponent(text: Cells) -> Cells:
+    """The quick way with a column that holds nothing but percentages."""
+    all_percent = pc.all(pc.ends_with(text, "%")).as_py()
+    return pc.replace_substring(text, "%", "e-2") if all_percent else text
 
 
 def _cast(text: Cells) -> Floats | None:

@@ -116,10 +116,9 @@ class Column:
     def identities(self) -> Codes:
         """A code for each distinct cell: quicker than `levels` where there are very many."""
         spellings, codes = self._encoded
-        if not self.is_text:
+        if not self.is_text or (trimmed := pc.utf8_trim_whitespace(spellings)).equals(spellings):
             return codes
-        trimmed = pc.utf8_trim_whitespace(spellings).dictionary_encode()
-        merged: Codes = to_numpy([trimmed.indices], np.int32)[codes]
+        merged: Codes = to_numpy([trimmed.dictionary_encode().indices], np.int32)[codes]
         return merged
 
     @cached_property
@@ -199,6 +198,7 @@ def _text(cell: object) -> str:
 def _filled(cells: list[object]) -> Counter[str]:
     filled: Counter[str] = Counter()
     for cell, count in Counter(cells).items():
-        if not is_missing(text := tidy(_text(cell))):
+        text = tidy(cell) if isinstance(cell, str) else _text(cell)
+        if not is_missing(text):
             filled[text] += count
     return filled

@@ -8,7 +8,13 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from rocviz.core.errors import InputError
 from rocviz.core.numbers import exact
@@ -30,6 +36,8 @@ def sheet_as_text(data: bytes, wanted: str | None) -> tuple[bytes, tuple[str, ..
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         )
         name, rows = _choose_sheet(workbook, sheets, wanted)
+    except PasswordError:
+        raise InputError("The workbook needs a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise damaged("Excel") from None
     text = io.StringIO()

@@ -1,6 +1,7 @@
 """Which of the remaining columns are models or features, and why each other one is not."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from rocviz.data.reading import Column
 from rocviz.data.understanding import columns as kinds
@@ -28,6 +29,23 @@ def not_models(columns: Sequence[Column]) -> dict[str, str]:
 def not_features(columns: Sequence[Column]) -> dict[str, str]:
     """The reason for leaving out each column that a model should not learn from."""
     return {column.name: why for column in columns if (why := _never_feature(column))}
+
+
+def scores_or_features(columns: Sequence[Column]) -> Literal["scores", "features"] | None:
+    """What the informative columns beside the label are, unless they could well be either."""
+    numeric = [column for column in columns if kinds.is_numeric(column)]
+    named = {column for column in numeric if kinds.is_named_as_score(column)}
+    probabilities = [column for column in numeric if kinds.is_probability(column)]
+    sure = named.intersection(probabilities)
+    if len(columns) <= 4 and (named or probabilities or len(columns) <= 1):
+        return "scores"
+    if 3 * len(sure) >= len(columns) or len(named) >= 0.8 * len(columns):
+        return "scores"
+    if len(probabilities) >= 0.8 * len(columns):  # or else features, scaled to between 0 and 1
+        return "scores" if kinds.agreement(probabilities) > 0.4 else None
+    if not sure and (len(columns) > 7 or len(columns) - len(numeric) > 1):
+        return "features"
+    return None
 
 
 def _never_scores(column: Column) -> str | None:

@@ -1,15 +1,18 @@
 """Telling columns apart by their names and their cells."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from rocviz.core.arrays import Floats
 from rocviz.data.cells import is_number
+from rocviz.data.levels import key_of
 from rocviz.data.reading import Column
 from rocviz.data.understanding import vocabulary as words
 from rocviz.data.understanding.vocabulary import has_word, squeezed, words_of
 
+_INDEX_NAME = re.compile(r"column 1|Unnamed: .*|X|\.\.\.1|#")
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[ -][a-z]{3,9}[ -]\d{2,4}"
     r"|[a-z]{3,9} \d\d?, \d{4})([ T]\d\d?:\d\d.*)?",
@@ -54,9 +57,9 @@ def is_binary(column: Column) -> bool:
 
 
 def is_constant(column: Column) -> bool:
-    if len(column.peek) > 1:
-        return False
-    return len(column.levels.values) <= 1
+    if not column.is_text:
+        return not np.nanmin(column.values) < np.nanmax(column.values)
+    return len({key_of(text) for text in column.peek}) <= 1 and len(column.levels.values) <= 1
 
 
 def is_row_number(column: Column) -> bool:
@@ -64,7 +67,7 @@ def is_row_number(column: Column) -> bool:
     if column.number_share < 1 or is_named_as_score(column) or is_fractional(column):
         return False
     values = column.values
-    if squeezed(column.header) in ("", "unnamed", "x") and is_mostly_distinct(column):
+    if _INDEX_NAME.fullmatch(column.name) and is_mostly_distinct(column):
         return True
     return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
@@ -114,6 +117,16 @@ def is_measurement(column: Column) -> bool:
     numbers = sum(map(is_number, column.peek))
     recurring_word = any(count > 1 and not is_number(text) for text, count in column.peek.items())
     return column.number_share >= 0.85 and not (numbers <= 12 and recurring_word)
+
+
+def agreement(columns: Sequence[Column]) -> float:
+    """How closely the columns move together, from 0 to 1. Models of one label mostly agree."""
+    step = max(1, len(columns[0].values) // 2_000) | 1
+    values = np.array([column.values[::step] for column in columns[:20]])
+    values = np.nan_to_num(values, nan=0.5, posinf=1, neginf=0)
+    values -= values.mean(axis=1, keepdims=True)
+    values /= np.linalg.norm(values, axis=1, keepdims=True).clip(min=1e-12)
+    return float(np.abs(values @ values.T)[np.triu_indices(len(values), 1)].mean())
 
 
 def gap_count(column: Column) -> int:

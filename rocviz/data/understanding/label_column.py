@@ -79,8 +79,11 @@ def _could_be_label(column: Column) -> bool:
             kinds.is_fractional(column) or kinds.is_row_number(column)
         )
     return (
-        len(column.peek) <= 8
-        and not has_word(column.name, not_labels)
+        not (
+            has_word(column.name, not_labels)
+            or (not column.is_text and kinds.is_fractional(column))
+        )
+        and len(column.peek) <= 8
         and not (kinds.is_fold(column) or kinds.is_fractional(column) or is_split_column(column))
     )
 

@@ -11,7 +11,7 @@ from rocviz.data.questions import Question
 from rocviz.data.reading import Column, Table
 from rocviz.data.understanding import columns as kinds
 from rocviz.data.understanding import vocabulary as words
-from rocviz.data.understanding.candidates import not_features, not_models
+from rocviz.data.understanding.candidates import not_features, not_models, scores_or_features
 from rocviz.data.understanding.classifiers import is_classifier_table
 from rocviz.data.understanding.label_column import label_candidates, labels_in
 from rocviz.data.understanding.long_tables import guess_id_column, guess_model_column
@@ -54,16 +54,8 @@ class Roles:
             columns = [column for column in columns if column is not self._label_candidates[0]]
         reasons = not_features(columns)
         usable = [c for c in columns if c.name not in reasons and not is_split_column(c)]
-        scores = sum(
-            kinds.is_numeric(c) and (kinds.is_named_as_score(c) or kinds.is_probability(c))
-            for c in usable
-        )
-        if len(usable) <= 1 or 3 * scores >= len(usable):
-            return "scores"
-        named = any(kinds.is_named_as_score(c) and kinds.is_probability(c) for c in usable)
-        categories = sum(not kinds.is_numeric(column) for column in usable)
-        if not named and (len(usable) > 7 or categories > 1):
-            return "features"
+        if kind := scores_or_features(usable):
+            return kind
         raise Question(
             "kind",
             "Are the other columns scores to compare, or features to train models on?",

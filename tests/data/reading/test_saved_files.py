@@ -57,6 +57,7 @@ SAVED = {
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "spaces": CLEAN.replace(",", " "),
+    "lined up with spaces": FRAME.to_string(index=False),
     "decimal commas": FRAME.to_csv(sep=";", decimal=",", index=False),
     "decimal commas and tabs": FRAME.to_csv(sep="\t", decimal=",", index=False),
     "quoted decimal commas": FRAME.to_csv(decimal=",", index=False),
@@ -142,6 +143,10 @@ def test_a_file_without_a_header_keeps_its_first_row():
     result = understood(lines(*(row.rpartition(",")[0] for row in ROWS)))
     assert contents(result.validation) == (LABELS, {"column 2": FOREST})
     assert "no header" in result.account.notes[0]
+
+
+def test_a_file_of_words_without_a_header_keeps_its_first_row():
+    assert len(table_of("red,yes\nblue,no\nred,no\nblue,yes\n")) == 4
 
 
 def test_what_is_passed_over_is_said():

@@ -110,6 +110,19 @@ def test_each_example_is_taken_for_its_kind(name, kind):
     assert roles_of((ASSETS / "examples" / f"{name}.csv").read_bytes()).kind == kind
 
 
+def test_many_columns_between_0_and_1_are_scores_only_if_they_agree():
+    def kind(columns):
+        return roles_of(
+            {"label": TABLE["survived"]} | dict(zip("abcdefghij", columns, strict=False))
+        ).kind
+
+    noise = np.random.default_rng(1).random((10, ROWS))
+    assert kind((noise + 2 * noise[0]) / 3) == "scores"
+    assert kind([*noise[:5], *(100 * noise[5:])]) == "features"
+    with pytest.raises(Question):
+        kind(noise)
+
+
 def test_a_few_measurements_could_be_either_kind():
     with pytest.raises(Question, match="scores to compare, or features"):
         _ = roles_of({"y": LABELS, "crp": SVM, "age": range(40, 56, 2)}).kind
