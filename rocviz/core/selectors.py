@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from rocviz.core.arrays import Floats, Ints
 from rocviz.core.calibration.contest import Contest
 from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.errors import InputError
-from rocviz.core.hull import Hull
 from rocviz.core.rules import Rule
 from rocviz.core.spaces import RocSpace, ScoreSpace
 from rocviz.core.steps import Steps, steps_between
@@ -20,6 +19,16 @@ TIE = 1e-12
 """Costs within this relative distance are equal."""
 
 Follows = Literal["expected", "normalized", "metric", "nothing"]
+
+
+class Points(Protocol):
+    """Places in ROC space, such as a hull's candidates."""
+
+    @property
+    def fpr(self) -> Floats: ...
+
+    @property
+    def tpr(self) -> Floats: ...
 
 
 def cheapest(costs: Floats) -> Ints:
@@ -67,7 +76,7 @@ class Selector(ABC):
 class CornerSelector(Selector):
     """Takes the hull's candidate with the least `loss`, given the slope and the sample's prior."""
 
-    loss: Callable[[Hull, float, float], Floats]
+    loss: Callable[[Points, float, float], Floats]
 
     def obstacle(self, space: RocSpace) -> str | None:
         if self.follows == "nothing" and space.prior is None:
@@ -114,17 +123,17 @@ class CalibratedSelector(Selector):
         return steps_between(contest.marks(), contest.rule_at)
 
 
-def _cost_at_slope(hull: Hull, slope: float, _prior: float) -> Floats:
+def _cost_at_slope(points: Points, slope: float, _prior: float) -> Floats:
     """One minus the intercept of the iso-performance line, and a constant times either cost."""
-    return (1 - hull.tpr) + slope * hull.fpr
+    return (1 - points.tpr) + slope * points.fpr
 
 
-def _error_rate(hull: Hull, _slope: float, prior: float) -> Floats:
-    return prior * (1 - hull.tpr) + (1 - prior) * hull.fpr
+def _error_rate(points: Points, _slope: float, prior: float) -> Floats:
+    return prior * (1 - points.tpr) + (1 - prior) * points.fpr
 
 
-def _negative_f1(hull: Hull, _slope: float, prior: float) -> Floats:
-    return -2 * prior * hull.tpr / (prior * (1 + hull.tpr) + (1 - prior) * hull.fpr)
+def _negative_f1(points: Points, _slope: float, prior: float) -> Floats:
+    return -2 * prior * points.tpr / (prior * (1 + points.tpr) + (1 - prior) * points.fpr)
 
 
 SELECTORS: dict[str, Selector] = {

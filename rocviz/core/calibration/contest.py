@@ -8,6 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from rocviz.core.arrays import Floats
+from rocviz.core.blend import Blend
 from rocviz.core.calibration.bins import ClassSizes
 from rocviz.core.calibration.calibrator import Calibrator, calibrate
 from rocviz.core.calibration.stacking import MOST_MEMBERS, stack
@@ -99,11 +100,19 @@ class Calibration:
         return Contest(entrants, self.sizes)
 
     @cached_property
+    def _stacked(self) -> tuple[Blend, Calibrator] | None:
+        return stack(self._sample, self.ranked[:MOST_MEMBERS], self.sizes)
+
+    @property
+    def blend(self) -> Blend | None:
+        """None where only one model earns a weight."""
+        return self._stacked and self._stacked[0]
+
+    @cached_property
     def blended(self) -> Contest:
-        """The same, with the blend as favourite."""
-        stacked = stack(self._sample, self.ranked[:MOST_MEMBERS], self.sizes)
-        if stacked is None:
+        """Among the blend and the models, with the blend as favourite."""
+        if self._stacked is None:
             return self.single
-        blend, calibrator = stacked
+        blend, calibrator = self._stacked
         favourite = Entrant(calibrator, 1, partial(Rule, "blend", None, ">=", blend=blend))
         return Contest([favourite, *self.single.entrants], self.sizes)

@@ -1,0 +1,91 @@
+"""The corner selectors' picks on many resamples, from a single sort of each model.
+
+The best of all points is a corner of the hull, so no hull is built. And whatever rows are
+drawn, the best point is reached by a cut just under one of the sample's runs of positives.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from rocviz.core.arrays import Floats, Masses
+from rocviz.core.curves import Curve
+from rocviz.core.ranking import sort_order
+from rocviz.core.resampling import Resample, Strata
+from rocviz.core.rules import FLAG_EVERYBODY, FLAG_NOBODY, Rule
+from rocviz.core.selectors import CornerSelector, cheapest
+from rocviz.core.thresholds import short_threshold
+
+_NAMED = (FLAG_NOBODY, FLAG_EVERYBODY)
+
+
+@dataclass(frozen=True, eq=False)
+class ResampledPoints:
+    """The named rules, then each model's cuts in turn, placed by one resample."""
+
+    fpr: Floats
+    tpr: Floats
+    prior: float
+    resample: Resample
+
+
+class _SortedModel:
+    def __init__(self, curve: Curve, strata: Strata) -> None:
+        self.curve = curve
+        self.order, self.ascending = sort_order(curve.sign * strata.sample.scores[curve.model])
+        positive = self.order < strata.positives
+        cuts = np.unique(self.ascending[positive])
+        negatives_flagged = _at_or_above(self.ascending[~positive], cuts)
+        # A cut is beaten by the next one down if that flags no more negatives.
+        useful = np.diff(negatives_flagged, prepend=len(positive)) < 0
+        self.cuts = cuts[useful]
+        self.classes = [
+            (self.order[own][::-1].copy(), _at_or_above(self.ascending[own], self.cuts))
+            for own in (~positive, positive)
+        ]
+        self._threshold = lru_cache(4096)(short_threshold)
+
+    def rule(self, cut: int, counts: Masses) -> Rule:
+        """The threshold goes in the gap between the drawn rows on either side of the cut."""
+        flagged = int(self.ascending.searchsorted(self.cuts[cut]))
+        spared = flagged - 1
+        while not counts[self.order[flagged]]:
+            flagged += 1
+        while not counts[self.order[spared]]:
+            spared -= 1
+        sides = (self.curve.sign * float(self.ascending[row]) for row in (flagged, spared))
+        return self.curve.rule(self._threshold(*sides))
+
+
+def _at_or_above(ascending: Floats, cuts: Floats) -> Masses:
+    return len(ascending) - ascending.searchsorted(cuts)
+
+
+class CornerSearch:
+    def __init__(self, strata: Strata, curves: list[Curve]) -> None:
+        self._weights = strata.sample.weights
+        self._models = [_SortedModel(curve, strata) for curve in curves]
+        self._starts = np.cumsum([len(_NAMED), *(len(model.cuts) for model in self._models)])
+
+    def points(self, resample: Resample) -> ResampledPoints:
+        masses = resample.counts if self._weights is None else resample.counts * self._weights
+        rates, totals = np.empty((2, self._starts[-1])), [0.0, 0.0]
+        rates[:, : len(_NAMED)] = 0, 1
+        running = np.zeros(len(masses) + 1, masses.dtype)
+        for model, start in zip(self._models, self._starts.tolist(), strict=False):
+            for axis, (descending, flagged) in enumerate(model.classes):
+                masses.take(descending).cumsum(out=running[1 : len(descending) + 1])
+                totals[axis] = float(running[len(descending)])
+                into = rates[axis, start : start + len(flagged)]
+                np.divide(running.take(flagged), totals[axis], out=into)
+        return ResampledPoints(rates[0], rates[1], totals[1] / sum(totals), resample)
+
+    def pick(self, points: ResampledPoints, selector: CornerSelector, slope: float) -> Rule:
+        """Ties go to the lowest FPR, then to a named rule, then to the first model."""
+        tied = cheapest(selector.loss(points, slope, points.prior))
+        point = int(tied[cheapest(points.fpr[tied])[0]])
+        if point < len(_NAMED):
+            return _NAMED[point]
+        model = int(self._starts.searchsorted(point, "right")) - 1
+        return self._models[model].rule(point - self._starts[model], points.resample.counts)

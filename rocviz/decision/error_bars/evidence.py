@@ -1,0 +1,161 @@
+"""The counts behind a pick, their intervals, and the warnings that they call for."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rocviz.core.counts import Bounds, Counts, is_counted
+from rocviz.core.limits import LIMITED, Limit, Limits
+from rocviz.core.numbers import percent, significant
+from rocviz.core.phrases import listed
+from rocviz.core.picks import Pick
+from rocviz.core.spaces import RocSpace
+from rocviz.decision.error_bars.shared import as_list, span
+from rocviz.decision.tables import NOT_DEFINED, Table
+
+FEW = 10
+"""A count under this is very few cases."""
+_MATTERS = 0.1
+"""Few mistakes call for a warning only if PPV or NPV could be this much lower for it."""
+_TITLES = {"sensitivity": "Sensitivity", "specificity": "Specificity", "ppv": "PPV", "npv": "NPV"}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`plain` are the binomial intervals, and `after_choice` allow for the rule being picked."""
+
+    pick: Pick
+    limits: Limits
+    counts: Counts
+    plain: Bounds
+    after_choice: Bounds
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self._few_cases(), *map(self._doubt, self.limits))))
+
+    def _few_cases(self) -> str | None:
+        negatives, positives = self.counts.negatives, self.counts.positives
+        if self.counts.exact:
+            smaller, name = min((positives.rows, "positive"), (negatives.rows, "negative"))
+            advice = "With more, a model might prove worth using."
+            return f"This rests on very few cases: {_counted(smaller, name)}. {advice}" * (
+                smaller < FEW
+            )
+        measures = self.plain.measures(self.pick.conditions)
+        sparse = [
+            (
+                min(positives.flagged, positives.size) < FEW,
+                f"catches {positives.flagged:,} of {_counted(positives.rows, 'positive')}",
+                "sensitivity",
+            ),
+            (
+                negatives.size < FEW or (negatives.flagged < FEW and self._reach("ppv") > _MATTERS),
+                f"flags {negatives.flagged:,} of {_counted(negatives.rows, 'negative')}",
+                "ppv",
+            ),
+            (
+                positives.rows - positives.flagged < FEW and self._reach("npv") > _MATTERS,
+                f"misses {positives.rows - positives.flagged:,} of "
+                f"{_counted(positives.rows, 'positive')}",
+                "npv",
+            ),
+        ]
+        found = [(count, name) for few, count, name in sparse if few and measures[name]]
+        if not found:
+            return None
+        doubts = [
+            f"its true {'sensitivity' if name == 'sensitivity' else _TITLES[name]} could be "
+            f"{span(measures[name], percent)}"
+            for _, name in found
+        ]
+        return (
+            f"This rests on very few cases: the rule {listed([count for count, _ in found])}, "
+            f"so {listed(doubts)}."
+        )
+
+    def _reach(self, name: str) -> float:
+        """How far a measure's interval goes below its value."""
+        interval, value = self.plain.measures(self.pick.conditions)[name], self._values()[name]
+        return 0 if interval is None or value is None else value - interval[0]
+
+    def _doubt(self, limit: Limit) -> str | None:
+        bounds, conditions = self.after_choice, self.pick.conditions
+        corner = bounds.fpr[1], bounds.tpr[1 if limit.name == "max_flag_rate" else 0]
+        if limit not in self.limits.broken_at(conditions, *corner):
+            return None
+        worst = float(limit.measure(conditions, *map(np.array, corner)))
+        return (
+            f"The rule has {limit} only by its point estimate: its true {LIMITED[limit.name]} "
+            f"could be as {'low' if limit.sign > 0 else 'high'} as {percent(worst, 3)}. "
+            "If the limit is firm, leave a margin or use more validation rows."
+        )
+
+    def _values(self) -> dict[str, float | None]:
+        pick = self.pick
+        return dict(zip(_TITLES, (pick.tpr, 1 - pick.fpr, pick.ppv, pick.npv), strict=True))
+
+    def to_dict(self) -> dict[str, Any]:
+        negatives, positives = self.counts.negatives, self.counts.positives
+        plain, after_choice = (
+            {name: as_list(each) for name, each in bounds.measures(self.pick.conditions).items()}
+            for bounds in (self.plain, self.after_choice)
+        )
+        return {
+            "counts": {
+                "tp": positives.flagged,
+                "fp": negatives.flagged,
+                "fn": positives.rows - positives.flagged,
+                "tn": negatives.rows - negatives.flagged,
+            },
+            "effective_sizes": {"positives": positives.size, "negatives": negatives.size},
+            "intervals": plain,
+            "intervals_after_choice": after_choice,
+        }
+
+    def blocks(self) -> list[str | Table]:
+        if self.counts.exact:
+            return ["This rule reads no scores, so its rates are certain."]
+        negatives, positives = self.counts.negatives, self.counts.positives
+        counted = {
+            "sensitivity": f"{positives.flagged:,} of {positives.rows:,}",
+            "specificity": f"{negatives.rows - negatives.flagged:,} of {negatives.rows:,}",
+        }
+        plain = self.plain.measures(self.pick.conditions)
+        floors = self.after_choice.measures(self.pick.conditions)
+        rows = [
+            [
+                _TITLES[name],
+                counted.get(name, ""),
+                NOT_DEFINED if value is None else percent(value),
+                span(plain[name], percent),
+                NOT_DEFINED if (floor := floors[name]) is None else percent(floor[0]),
+            ]
+            for name, value in self._values().items()
+        ]
+        note = (
+            "The intervals are exact binomial ones, carried into PPV and NPV at your prior. They "
+            "suit a rule fixed in advance. This one was picked for looking good on these rows, "
+            "and the cautious floor allows for that."
+        )
+        if (positives.size, negatives.size) != (positives.rows, negatives.rows):
+            note += (
+                f" With their weights, the rows are worth about {significant(positives.size)} "
+                f"positives and {significant(negatives.size)} negatives."
+            )
+        header = ["Validation", "Rows", "Estimate", "95% interval", "Cautious floor"]
+        return [Table(header, rows), note]
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def pick_evidence(validation: RocSpace, pick: Pick, limits: Limits) -> Evidence | None:
+    """None for a table of rates, which does not say how many rows they rest on."""
+    if not is_counted(validation):
+        return None
+    counts = Counts.of(validation, pick.rule)
+    after_choice = counts.bounds_after_choice(len(validation.models))
+    return Evidence(pick, limits, counts, counts.bounds(), after_choice)
