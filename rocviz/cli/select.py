@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from rocviz.cli.inputs import add_data_arguments, read_file, read_inputs
+from rocviz.cli.inputs import add_data_arguments, answered_by_flags, read_file, read_inputs
 from rocviz.core.conditions import METRICS
 from rocviz.core.errors import InputError
 from rocviz.core.selectors import DEFAULT_SELECTOR, SELECTORS
@@ -82,7 +82,8 @@ def run(arguments: argparse.Namespace) -> None:
         from rocviz.data.understanding.unlabelled import named_scores
 
         models = scored(validation).models
-        unlabelled = named_scores(read_file(arguments.unlabelled, arguments), models)
+        with answered_by_flags():
+            unlabelled = named_scores(read_file(arguments.unlabelled, arguments), models)
         decision.attach(prior_estimate=prior_estimate(validation, unlabelled))
     decision.add_error_bars(
         compare=arguments.compare,

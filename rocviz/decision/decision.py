@@ -19,6 +19,7 @@ from rocviz.core.picks import Performance, Pick, all_picks
 from rocviz.core.spaces import RocSpace, ScoreSpace
 from rocviz.decision import wording
 from rocviz.decision.baselines import baseline_rules
+from rocviz.decision.error_bars import bootstrap_selection, compare_models, pick_evidence
 from rocviz.decision.record import record_of
 from rocviz.decision.request import Request
 from rocviz.decision.robustness import Robustness
@@ -94,7 +95,7 @@ class Decision:
             for name, baseline in baseline_rules(validation, rule, request.current).items()
         }
         self.robustness = Robustness(validation, request, self.pick)
-        self.statistics = Statistics()
+        self.statistics = Statistics(pick_evidence(validation, self.pick, request.limits))
 
     @property
     def conditions(self) -> Conditions:
@@ -148,6 +149,13 @@ class Decision:
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
         """Compare the models' AUCs, and repeat the selection on `bootstrap` resamples."""
+        if compare:
+            self.attach(comparison=compare_models(self.validation))
+        if bootstrap is not None:
+            report = bootstrap_selection(
+                self.validation, self.request, replicates=bootstrap, seed=seed, progress=progress
+            )
+            self.attach(bootstrap=report)
 
     def attach(self, **results: Any) -> None:
         """Put finished results, named as in `Statistics`, into the record and the report."""

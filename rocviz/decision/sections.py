@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rocviz.core.oracle import ORACLE
@@ -17,14 +16,7 @@ REACH = "How far it holds"
 SELECTORS = "What each selector picks"
 
 
-@dataclass(frozen=True)
-class Lines:
-    """Text that is already laid out."""
-
-    lines: list[str]
-
-
-Block = str | Table | Lines
+Block = str | Table
 
 
 def grounds(decision: Decision) -> list[str]:
@@ -32,8 +24,8 @@ def grounds(decision: Decision) -> list[str]:
     return [wording.conditions_sentence(decision.conditions), *wording.reasons(decision)]
 
 
-def selector_blocks(decision: Decision) -> list[str | Table]:
-    blocks: list[str | Table] = [tables.selectors_table(decision)]
+def selector_blocks(decision: Decision) -> list[Block]:
+    blocks: list[Block] = [tables.selectors_table(decision)]
     if decision.request.limits or decision.request.ranges:
         blocks.append("Only the first row takes account of the limits and ranges.")
     if oracle := decision.picks.get(ORACLE):
@@ -68,7 +60,7 @@ def sections(decision: Decision) -> dict[str, list[Block]]:
         "The prior, from unlabelled scores": (
             [estimate.sentence, *estimate.warnings] if estimate else []
         ),
-        "How much is luck": [Lines(part.lines()) for part in error_bars if part],
+        "How much is luck": [block for part in error_bars if part for block in part.blocks()],
         SELECTORS: [*selector_blocks(decision)],
         "The data": [" ".join(decision.origin.notes), tables.auc_table(decision)],
     }

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rocviz.core.arrays import Floats
-from rocviz.core.errors import InputError
 from rocviz.core.spaces import RocSpace, ScoreSpace
+from rocviz.decision.error_bars.shared import with_rows
 
 if TYPE_CHECKING:
     from rocviz.core.prevalence import PriorEstimate
@@ -37,12 +37,7 @@ class Statistics:
 
 def scored(space: RocSpace) -> ScoreSpace:
     """`space`, if a prior can be estimated against it."""
-    if not isinstance(space, ScoreSpace):
-        raise InputError(
-            "Estimating the prior needs each validation row's scores, which a table of "
-            "classifiers does not give. Use a file of labels and scores."
-        )
-    return space
+    return with_rows(space, "Estimating the prior")
 
 
 def prior_estimate(space: RocSpace, unlabelled: Mapping[str, Floats]) -> PriorEstimate:

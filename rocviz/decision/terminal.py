@@ -6,7 +6,7 @@ import re
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from rocviz.decision.sections import Block, Lines, grounds, sections
+from rocviz.decision.sections import Block, grounds, sections
 from rocviz.decision.tables import Table
 
 if TYPE_CHECKING:
@@ -33,9 +33,7 @@ def _printable(text: str) -> str:
 
 def _block(block: Block, width: int | None, indent: str) -> str:
     if isinstance(block, Table):
-        block = Lines(_table_lines(block))
-    if isinstance(block, Lines):
-        return "\n".join((indent + _printable(line)).rstrip() for line in block.lines)
+        return "\n".join((indent + line).rstrip() for line in _table_lines(block))
     if width is None:
         return indent + _printable(block)
     return fill(

@@ -186,11 +186,11 @@ def methods(decision: Decision) -> str:
     else:
         rivals = f"The classifiers {listed(space.models)} were compared"
     criterion = {
-        MINIMAX: f"the least worst-case regret in expected cost for {_ranges_phrase(decision)}",
-        LIMITS: "the lowest expected cost",
-        DEFAULT_SELECTOR: "the lowest expected cost, by the ROC convex hull method "
+        MINIMAX: f"for the least worst-case regret in expected cost for {_ranges_phrase(decision)}",
+        LIMITS: "for the lowest expected cost",
+        DEFAULT_SELECTOR: "for the lowest expected cost, by the ROC convex hull method "
         "(Provost and Fawcett, 2001)",
-    }.get(pick.selector, f"the {pick.selector} selector")
+    }.get(pick.selector, f"by the {pick.selector} selector")
     subject = f", subject to {_limits_phrase(decision)}" if decision.request.limits else ""
     chosen = rule_label(pick.rule) + (f", of {listed(pick.rule.models)}" if pick.rule.blend else "")
     results = [
@@ -202,7 +202,7 @@ def methods(decision: Decision) -> str:
         f"{rivals} in ROC space, with rocviz {version('rocviz')}. The prevalence was taken to be "
         f"{percent(stated.prior, 4)}{' (assumed)' if decision.request.prior_assumed else ''}, and "
         f"a false negative to cost {significant(stated.cost_ratio, 4)} times as much as a false "
-        f"positive. The rule was chosen for {criterion}{subject}. The chosen rule ({chosen}) had "
+        f"positive. The rule was chosen {criterion}{subject}. The chosen rule ({chosen}) had "
         f"{results[0]} on the validation data, "
         + (
             f"and {results[1]} on separate test data."

@@ -17,6 +17,7 @@ from rocviz.ui.conditions import own_prior
 from rocviz.ui.decide_exports import exports_section
 from rocviz.ui.decide_inputs import conditions_input, ease, folded_input
 from rocviz.ui.decide_prior import prior_estimate_input
+from rocviz.ui.error_bars import error_bars_section
 from rocviz.ui.glossary import define
 from rocviz.ui.source import Source
 from rocviz.ui.source_panel import SEED, SPLIT
@@ -55,8 +56,11 @@ def _page(source: Source) -> None:
     _effect(decision)
     st.header(sections.REACH, anchor="reach", divider="gray")
     _reach(decision)
+    luck = st.container()
     st.header("Take it away", anchor="export", divider="gray")
     exports_section(decision, source)
+    with luck:  # last, so that a long bootstrap holds up nothing else
+        error_bars_section(decision, source, _table)
 
 
 def _origin(source: Source) -> Origin:

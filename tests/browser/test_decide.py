@@ -63,8 +63,15 @@ def test_from_an_upload_to_a_record_that_apply_replays(server, page, tmp_path, c
     page.get_by_role("button", name="Accept a PPV").click()
     shows(page, prior=0.05, cost_fn=4, min_sensitivity=0.9)
 
+    page.get_by_text("Would other rows have picked").click()
+    page.get_by_role("button", name="Run the bootstrap").click()
+    expect(page.get_by_text("Chosen afresh")).to_be_visible()
+    driver.settle(page)
+
     saved = download(page, "Decision record", tmp_path)
-    pick = json.loads(saved.read_text())["pick"]
+    record = json.loads(saved.read_text())
+    pick = record["pick"]
+    assert record["bootstrap"]["deployed"] == "limits"
     assert pick == decision.to_dict()["pick"]
     assert main(["apply", str(saved), str(data)]) == 0
     replayed = csv.DictReader(io.StringIO(capsys.readouterr().out))

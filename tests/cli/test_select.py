@@ -108,6 +108,7 @@ def test_best_points_agree_with_proc(shared, record):
         {"prior": 0.1, "min_sensitivity": "60%", "max_fpr": 0.4, "min_ppv": 0.2},
         {"prior": 0.1, "cost_fn": 50, "max_flags": 500, "volume": 3000, "max_flag_rate": 0.9},
         {"prior": 0.1, "prior_range": ("5%", 0.3), "cost_ratio_range": (1, 9)},
+        {"min_sensitivity": 0.8, "compare": True, "bootstrap": 5, "seed": 3},
     ],
 )
 def test_the_command_and_the_library_make_the_same_record(file, record, options):
@@ -116,6 +117,29 @@ def test_the_command_and_the_library_make_the_same_record(file, record, options)
     assert by_command.pop("data")["source"] == "scores.csv"
     del by_library["data"]
     assert by_command == by_library
+
+
+def test_comparisons_agree_with_proc(shared, record):
+    folder = shared / "reference/scores"
+    expected = json.loads((folder / "expected.json").read_text())["aSAH"]
+    data = {"label": "outcome", "positive": "Poor", "scores": list(expected["markers"])}
+    found = record(folder / "aSAH.csv", *flags_of(data), "--compare")["comparisons"]
+    assert {tuple(test["models"]): test["p_value"] for test in found} == pytest.approx(
+        {(test["a"], test["b"]): test["p"] for test in expected["delong_paired"]}
+    )
+
+
+def test_unlabelled_scores_report_a_prior_and_change_nothing_else(file, record, run, tmp_path):
+    rows = np.concatenate([np.flatnonzero(LABELS)] * 5 + [np.flatnonzero(~LABELS)])
+    new = {name: scores[rows] for name, scores in SCORES.items()}
+    path = tmp_path / "new.csv"
+    path.write_text("lr,forest\n" + "".join(map("{},{}\n".format, *new.values())))
+    found = record(file, "--unlabelled", path)
+    estimate = found.pop("prior_estimate")
+    assert estimate["prior"] == pytest.approx(LABELS[rows].mean())
+    assert found == record(file)
+    assert estimate == rocviz.select(LABELS, SCORES, unlabelled=new).to_dict()["prior_estimate"]
+    assert "unlabelled cases are positive" in run("select", file, "--unlabelled", path)[1]
 
 
 def test_the_text_leads_with_the_answer_and_says_what_it_assumes(file, run):
@@ -156,6 +180,8 @@ def test_a_table_of_rates_needs_a_prior_and_names_a_classifier(tmp_path, run, re
         ("--min-sensitivity 1 --max-fpr 0", "nearest that can be had"),
         ("--prior-range 0.3 0.1", "lower one first"),
         ("--current svm 0.5", "not among the models"),
+        ("--bootstrap 0", "resamples"),
+        ("--bootstrap 5 --seed -1", "seed"),
         ("--export rule.doc", ".sql"),
     ],
 )

@@ -84,6 +84,7 @@ def test_a_safest_rule_under_the_hull_shows_regret_in_place_of_a_range():
 
 def test_warnings_say_what_was_assumed_or_missed():
     assert rocviz.select(LABELS, SCORES).to_dict()["conditions"]["prior_assumed"]
+    assert "very few cases" in rocviz.select(LABELS, SCORES, prior=0.2).warnings[0]
     outside = rocviz.select(LABELS, SCORES, prior=0.5, prior_range=(0.1, 0.2))
     assert any("outside its range" in warning for warning in outside.warnings)
     short = rocviz.select(LABELS, SCORES, min_sensitivity=0.8, test=(LABELS, SCORES[::-1]))

@@ -64,6 +64,21 @@ def test_an_impossible_prior_is_refused_aloud(weighted):
     assert box(page, "Prior").value == 10
 
 
+def test_an_estimated_prior_fills_the_range_when_asked(weighted):
+    page = page_of(weighted, prior="0.1")
+    before = answer(page)
+    content = "\n".join(["p", *map(str, [*P_VALUES[LABELS]] * 3 + [*P_VALUES])])
+    page.file_uploader[0].set_value(("new.csv", content.encode(), "text/csv"))
+    assert answer(run(page)) == before
+    next(button for button in page.button if "as the prior" in button.label).click()
+    run(page)
+    low, prior, high = (
+        box(page, name).value for name in ("Lowest prior", "Prior", "Highest prior")
+    )
+    assert low < prior < high
+    assert low < 100 * 4 * LABELS.sum() / (3 * LABELS.sum() + len(LABELS)) < high
+
+
 def test_classifiers_are_told_why_scores_are_needed():
     space = ClassifierSpace(["A", "B"], np.array([0.1, 0.3]), np.array([0.5, 0.8]))
     page = page_of(space, selector="blend")
