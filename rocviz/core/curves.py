@@ -84,7 +84,7 @@ class Curve:
         even = np.linspace(0, 1, detail + 1)
         rare = np.geomspace(1 / len(self.negatives), 0.1, detail // 2)
         marks = np.concatenate(
-            [_score_at(self.positives, even), _score_at(self.negatives, np.append(even, rare))]
+            [self.positives.score_at(even), self.negatives.score_at(np.append(even, rare))]
         )
         # With the next score above each mark, a tie keeps the whole of its diagonal.
         above = [
@@ -107,12 +107,3 @@ def curves_of(sample: Sample) -> dict[str, Curve]:
         positives, negatives = (Ranking.of(scores, rows, sample.weights, sign) for rows in classes)
         curves[model] = Curve(model, positives, negatives, sign)
     return curves
-
-
-def _score_at(ranking: Ranking, shares: Floats) -> Floats:
-    """The scores that have these shares of the class at or above them."""
-    if ranking.tail is None:
-        flagged = np.rint(shares * len(ranking)).astype(np.intp)
-    else:
-        flagged = ranking.tail[::-1].searchsorted(shares * ranking.total)
-    return ranking.scores.take(len(ranking) - flagged, mode="clip")

@@ -4,7 +4,7 @@ import numpy as np
 
 from rocviz.core.arrays import Floats
 from rocviz.core.calibration.bins import ClassSizes
-from rocviz.core.curves import Curve, _score_at
+from rocviz.core.curves import Curve
 
 _MOST_BANDS = 12
 
@@ -19,7 +19,7 @@ def mixture_p_value(curve: Curve, sizes: ClassSizes, scores: Floats) -> float:
     marks = []
     for ranking, size in zip(classes, counts, strict=True):
         bands = int(np.clip(min(size, len(cuts)) / 12, 2, _MOST_BANDS / 2))
-        marks.append(_score_at(ranking, np.arange(1, bands) / bands))
+        marks.append(ranking.score_at(np.arange(1, bands) / bands))
     inner = np.unique(np.concatenate(marks))
     # A band ends just above its mark, and a mark that many rows tie on is a band of its own.
     tied = sum(c.mass_at(inner) / c.total - c.mass_at(inner, "right") / c.total for c in classes)

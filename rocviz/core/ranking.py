@@ -52,6 +52,14 @@ class Ranking:
         """The count or weight of the scores at or above each cut (above it, for "right")."""
         return self.mass_from(self.scores.searchsorted(cuts, side))
 
+    def score_at(self, shares: Floats) -> Floats:
+        """The scores that have these shares of the class at or above them."""
+        if self.tail is None:
+            flagged = np.rint(shares * len(self)).astype(np.intp)
+        else:
+            flagged = self.tail[::-1].searchsorted(shares * self.total)
+        return self.scores.take(len(self) - flagged, mode="clip")
+
     def run_starts(self) -> Ints:
         """Where each distinct score first stands."""
         return np.flatnonzero(np.concatenate(([True], self.scores[1:] != self.scores[:-1])))

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from fractions import Fraction
+from decimal import Decimal
 
 
 def short_threshold(flagged: float, spared: float) -> float:
@@ -28,14 +28,16 @@ def _finite_gap(low: float, high: float) -> tuple[float, float]:
 
 def _shortest_decimal(low: float, high: float) -> float:
     # The decimals as written, not their binary values, so that 0.35 is midway from 0.2 to 0.5.
-    start, end = Fraction(repr(low)), Fraction(repr(high))
-    middle, reach = (start + end) / 2, (end - start) / 4
+    ends = Decimal(repr(low)), Decimal(repr(high))
+    unit = min(int(end.as_tuple().exponent) for end in ends) - 2  # so that quarters are whole
+    start, end = (int(end.scaleb(-unit)) for end in ends)
+    middle, reach = (start + end) // 2, (end - start) // 4
     if not reach:
         return low
     # The middle half holds at most one multiple of a step this wide, so no wider one is needed.
-    step = Fraction(10) ** (len(str(reach.numerator)) - len(str(reach.denominator)) + 2)
+    step = 10 ** (len(str(reach)) + 1)
     while True:
-        nearest = math.ceil(middle / step - Fraction(1, 2)) * step
+        nearest = -((step - 2 * middle) // (2 * step)) * step
         if abs(nearest - middle) <= reach:
-            return float(nearest)
-        step /= 10
+            return float(f"{nearest}e{unit}")
+        step //= 10

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocviz.core.arrays import Floats
-from rocviz.core.curves import Curve, _score_at
+from rocviz.core.curves import Curve
 from rocviz.core.ranking import Ranking
 from rocviz.core.sample import Sample
 
@@ -92,7 +92,7 @@ def _edges(ranking: Ranking) -> Floats:
     shares = _FEW_SHARES if len(ranking) < 5000 else _MANY_SHARES
     if len(ranking) <= len(shares):
         return ranking.scores
-    return np.append(_score_at(ranking, shares), ranking.scores[0])
+    return np.append(ranking.score_at(shares), ranking.scores[0])
 
 
 def _finite(ends: Floats) -> Floats:

@@ -9,7 +9,7 @@ from rocviz.core.blend import Blend, Term
 from rocviz.core.calibration.bins import Bins, ClassSizes
 from rocviz.core.calibration.calibrator import Calibrator
 from rocviz.core.calibration.logistic import fit_logistic
-from rocviz.core.curves import Curve, _score_at, curves_of
+from rocviz.core.curves import Curve, curves_of
 from rocviz.core.sample import Sample
 
 MOST_MEMBERS = 5
@@ -103,7 +103,7 @@ def _class_rows(sample: Sample, curves: Sequence[Curve], positive: bool) -> tupl
     hard = np.zeros(len(sample), bool)
     share = np.array(1 - _HARD_ROWS / count if positive else _HARD_ROWS / count)
     for curve in curves:
-        cut = _score_at(curve.positives if positive else curve.negatives, share)
+        cut = (curve.positives if positive else curve.negatives).score_at(share)
         beyond = np.less if positive == (curve.sign > 0) else np.greater
         hard |= beyond(sample.scores[curve.model], curve.sign * cut)
     rows, counts = zip(_thinned(in_class & hard), _thinned(in_class & ~hard), strict=True)
