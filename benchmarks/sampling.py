@@ -1,4 +1,4 @@
-"""One outer fold of the sampling study against a plain loop, in CPU time on one thread.
+"""Two outer folds of the sampling study against a plain loop, in CPU time on one thread.
 
 The plain loop resamples with imbalanced-learn and refits scikit-learn's entropy tree for each
 candidate of each wrapper. It stops once the six wrappers have chosen; rocviz's time also covers
@@ -14,7 +14,7 @@ import pandas as pd
 from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold, train_test_split
+from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
@@ -52,26 +52,20 @@ def resample(features, labels, level, nominal):
     return features, labels
 
 
-def plain_loop(dataset):
+def plain_loop(dataset, train):
     """Returns the number of trees fitted. Nominal columns go to the tree as level numbers."""
     nominal = (dataset.features.dtypes == "category").to_numpy()
     table = dataset.features.apply(
         lambda c: c.cat.codes if isinstance(c.dtype, pd.CategoricalDtype) else c
     )
-    features, _, labels, _ = train_test_split(
-        table.to_numpy(float),
-        dataset.labels.astype(int),
-        test_size=0.5,
-        stratify=dataset.labels,
-        random_state=0,
-    )
+    features, labels = table.to_numpy(float)[train], dataset.labels[train].astype(int)
     folds = list(StratifiedKFold(5, shuffle=True, random_state=0).split(features, labels))
 
     def loss(line, level):
         losses, added = [], line.leaves == "laplace"
-        for train, held in folds:
+        for fitted, held in folds:
             tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
-            tree.fit(*resample(features[train], labels[train], level, nominal))
+            tree.fit(*resample(features[fitted], labels[fitted], level, nominal))
             rows = tree.tree_.n_node_samples
             by_node = (tree.tree_.value[:, 0, 1] * rows + added) / (rows + 2 * added)
             losses.append(LOSSES[line.method](labels[held], by_node[tree.apply(features[held])]))
@@ -85,12 +79,11 @@ def rows(names):
     study.compute(Unit("warm-up", 0), catalog.load("simulated-1"))  # loads the compiled code
     for name in names:
         dataset, start = catalog.load(name), time.process_time()
-        trees = plain_loop(dataset)
+        units = [Unit(name, 0, fold) for fold in range(2)]
+        trees = sum(plain_loop(dataset, ~study.test_rows(unit, dataset)) for unit in units)
         plain = time.process_time() - start
-        # The length of a walk varies with the fold, so rocviz's time is a mean over four.
-        units = [Unit(name, repeat, fold) for repeat in range(2) for fold in range(2)]
-        ours = np.mean(
-            [seconds(partial(study.compute, unit, dataset), 1, time.process_time) for unit in units]
+        ours = sum(
+            seconds(partial(study.compute, unit, dataset), 3, time.process_time) for unit in units
         )
         totals += plain, ours
         yield name, trees, plain, ours, plain / ours

@@ -38,7 +38,7 @@ def prior_figure(
     named: float | None = None,
 ) -> go.Figure:
     """A measure against P(+), from `mean_curves`, with the natural prior and cross-over marked."""
-    figure = new_figure(height=470, legend=_LEGEND)
+    figure = new_figure(height=440, legend=_LEGEND)
     for line in LINES:
         rows = _rows_of(curves, line)
         if rows.empty:
@@ -65,6 +65,14 @@ def prior_figure(
             mode="lines+markers",
             line_color=COLOURS[method],
             marker_symbol=SYMBOLS[method],
+        )
+    for leaves in curves["leaves"].unique():
+        figure.add_scatter(
+            x=[None],
+            y=[None],
+            name=f"{leaves.capitalize()} leaves",
+            mode="lines",
+            line={"color": NEUTRAL, "dash": DASHES[leaves]},
         )
     marks = [
         ("natural", natural, "dash"),
@@ -95,7 +103,10 @@ def prior_figure(
         )
     better = "lower" if sign_of(measure) > 0 else "higher"
     figure.update_xaxes(
-        title="P(+), the share of positives in the test set", range=[0, 1], tickformat=".0%"
+        title="P(+), the share of positives in the test set",
+        range=[0, 1.02],
+        dtick=0.2,
+        tickformat=".0%",
     )
     return figure.update_yaxes(
         title=f"{MEASURES[measure]} ({better} is better)",

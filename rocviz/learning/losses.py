@@ -35,7 +35,9 @@ class Tally:
     @classmethod
     def of(cls, node_probabilities: Floats, nodes: Ints, labels: Bools) -> "Tally":
         """Of rows with these `labels` that reached these `nodes` of a tree."""
-        probabilities, groups = np.unique(node_probabilities, return_inverse=True)
+        rising = np.sort(node_probabilities)  # quicker than np.unique on so few
+        probabilities = rising[np.append(True, rising[1:] != rising[:-1])]
+        groups = probabilities.searchsorted(node_probabilities)
         counts = np.bincount(2 * groups[nodes] + labels, minlength=2 * len(probabilities))
         return cls(probabilities, counts[1::2], counts[::2])
 

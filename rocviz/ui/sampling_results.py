@@ -114,7 +114,7 @@ def results_view(run: Run[SamplingStudy]) -> None:
     if entry := CATALOG.get(name):
         st.caption(
             literal(
-                f"{entry.description} Positive means {entry.positive}. Data: {entry.credit}; "
+                f"{entry.description} Positive: {entry.positive}. Data: {entry.credit}; "
                 f"licence {entry.licence}."
             )
         )
@@ -126,7 +126,7 @@ def _title(run: Run[SamplingStudy], name: str) -> str:
 
 def _curves(shown: _Shown, measure: str, natural: float, named: float | None) -> None:
     figure_place, options = st.columns([4, 1])
-    kinds = {"both": "Both", "laplace": "Laplace (solid)", "frequency": "Frequency (dotted)"}
+    kinds = {"both": "Both", "laplace": "Laplace", "frequency": "Frequency"}
     leaves = options.radio(
         "Leaves",
         list(kinds),

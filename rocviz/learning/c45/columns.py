@@ -34,7 +34,8 @@ class Columns:
         return cls.of(numbered(frame, categories), categories)
 
     def take(self, rows: Ints | Bools) -> "Columns":
-        return Columns(np.ascontiguousarray(self.values[:, rows]), self.levels)
+        numbers = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Columns(self.values.take(numbers, axis=1), self.levels)
 
 
 def categories_of(frame: pd.DataFrame) -> Categories:

@@ -61,7 +61,9 @@ class SortedRows:
         if len(labels) < _FEW_ROWS:
             self.ordered = tags.take(self.values.argsort(axis=1))
         else:
-            self.ordered = np.array([tags.take(sort_order(line)[0]) for line in self.values])
+            self.ordered = np.empty(self.values.shape, dtype=np.uint32)
+            for line, ordered in zip(self.values, self.ordered, strict=True):
+                ordered[:] = tags.take(_order(line))
         counts = np.arange(len(labels) + 1.0)
         self.xlogx = counts * np.log2(np.maximum(counts, 1))
 
@@ -74,8 +76,17 @@ class SortedRows:
         return Tree(*grown, self.levels, self.exponents)
 
 
+def _order(line: Floats) -> Ints:
+    """Counts and flags are mostly at their lowest value, and those rows need no sorting."""
+    lowest = line == line.min()
+    if 3 * np.count_nonzero(lowest) < len(line):
+        return sort_order(line)[0]
+    rest = np.flatnonzero(~lowest)
+    return np.concatenate([np.flatnonzero(lowest), rest.take(sort_order(line.take(rest))[0])])
+
+
 def _scaled(values: Floats, exponents: Ints) -> Floats:
     if not exponents.any():
-        return np.require(values, requirements="CW")  # read-only arrays would be compiled for anew
+        return np.require(values, requirements=["C", "W"])  # or numba would compile again
     with np.errstate(over="ignore"):
         return np.ascontiguousarray(np.ldexp(values, exponents[:, None]))

@@ -69,7 +69,7 @@ class Search:
         neighbours: int,
         rng: np.random.Generator,
     ) -> None:
-        rarer = min(np.count_nonzero(labels), np.count_nonzero(~labels))
+        rarer = min(int(labels.sum()), int((~labels).sum()))
         if rarer < 2:
             raise InputError(
                 f"The wrapper cross-validates, so each class needs 2 rows or more, and one class "

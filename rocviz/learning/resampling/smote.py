@@ -18,7 +18,10 @@ def smote(positives: Columns, rounds: int, neighbours: int, rng: np.random.Gener
     bases = rng.permuted(np.tile(np.arange(count), (rounds, 1)), axis=1).ravel()
     partners = near[bases, rng.integers(near.shape[1], size=len(bases))]
     origins = values.take(bases, axis=1)
-    synthetic = origins + rng.random(len(bases)) * (values.take(partners, axis=1) - origins)
+    synthetic: Floats = values.take(partners, axis=1) - origins
+    synthetic *= rng.random(len(bases))
+    synthetic += origins
+    np.nan_to_num(synthetic, copy=False)  # the gap between two huge values can overflow
     for column in np.flatnonzero(positives.levels):
         seen = values[column][near]
         votes = (seen[:, :, None] == seen[:, None, :]).sum(axis=2)

@@ -98,7 +98,7 @@ def _samples_harder(evidence: Evidence) -> Finding:
     ranked, losses = (
         np.exp(_mean(evidence.log_factors, *guides)) for guides in (["auroc"], ["nce", "brier"])
     )
-    return Finding(bool(ranked > losses), f"×{ranked:.2f} vs ×{losses:.2f}")
+    return Finding(bool(ranked > losses), f"{ranked:.2f} vs {losses:.2f}")
 
 
 def _losses_win_when_rare(evidence: Evidence) -> Finding:
@@ -177,7 +177,7 @@ CLAIMS = (
     ),
     Claim(
         "AUROC wrappers sample harder",
-        "How far sampling raises the odds of a positive (geometric mean): AUROC wrappers, then "
+        "Sampling's factor on the odds of a positive (geometric mean): AUROC wrappers, then "
         "loss wrappers.",
         _samples_harder,
     ),

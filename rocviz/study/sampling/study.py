@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rocviz.core.arrays import Bools
 from rocviz.core.errors import InputError
 from rocviz.data.catalog import entry_named
 from rocviz.data.dataset import Dataset
@@ -47,22 +48,27 @@ class SamplingStudy(Study):
 
     def compute(self, unit: Unit, dataset: Dataset) -> dict[str, pd.DataFrame]:
         from rocviz.learning.c45.columns import Columns
-        from rocviz.learning.resampling.search import stratified_folds
         from rocviz.study.sampling.fold import fold_tables
 
         check_table(dataset)
-        split_rng, *fold_rngs = np.random.default_rng([self.seed, unit.repeat]).spawn(
-            1 + OUTER_FOLDS
-        )
-        test = stratified_folds(dataset.labels, OUTER_FOLDS, split_rng) == unit.part
-        tables = fold_tables(
-            Columns.of_frame(dataset.features), dataset.labels, test, fold_rngs[unit.part]
-        )
+        columns, test = Columns.of_frame(dataset.features), self.test_rows(unit, dataset)
+        tables = fold_tables(columns, dataset.labels, test, self._generators(unit)[1 + unit.part])
         for table in tables.values():
             table.insert(0, "dataset", unit.dataset)
             table.insert(1, "repeat", unit.repeat)
             table.insert(2, "fold", unit.part)
         return tables
+
+    def test_rows(self, unit: Unit, dataset: Dataset) -> Bools:
+        from rocviz.learning.resampling.search import stratified_folds
+
+        return np.equal(
+            stratified_folds(dataset.labels, OUTER_FOLDS, self._generators(unit)[0]), unit.part
+        )
+
+    def _generators(self, unit: Unit) -> list[np.random.Generator]:
+        """The repeat's random streams: one for its split, then one for each fold."""
+        return np.random.default_rng([self.seed, unit.repeat]).spawn(1 + OUTER_FOLDS)
 
     def seconds(self, unit: Unit, upload: Dataset | None) -> float:
         if unit.dataset == UPLOAD and upload is not None:
@@ -74,7 +80,7 @@ class SamplingStudy(Study):
         else:
             entry = entry_named(unit.dataset)
             rows, positives, columns = entry.rows, entry.positives, 18  # a typical width
-        return 0.1 + 2e-6 * (rows + 2 * positives) * columns
+        return 0.05 + 1.2e-6 * (rows + 2 * positives) * columns
 
     def describe(self) -> str:
         only = self.datasets[0] if self.datasets != (UPLOAD,) else "your table"

@@ -1,0 +1,184 @@
+"""Downloads, against folders and a loopback server with made-up files."""
+
+import gzip
+import hashlib
+import io
+import socket
+import threading
+import zipfile
+from dataclasses import replace
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from rocviz.cli.main import main
+from rocviz.core.errors import InputError
+from rocviz.data import catalog, download
+from rocviz.data.entry import Address, Entry, Remote
+
+TABLE = b"size,kind,class\n1.5,a,1\n2,b,0\n,b,0\n3,a,0\n"
+
+
+@pytest.fixture(autouse=True)
+def fresh_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROCVIZ_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(catalog, "site_data_path", lambda _: tmp_path / "common")
+    monkeypatch.setenv("ROCVIZ_DATA_MIRROR", str(tmp_path / "site"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
+@pytest.fixture
+def site(tmp_path):
+    folder = tmp_path / "site"
+    (folder / "toy").mkdir(parents=True)
+    (folder / "toy/toy.csv").write_bytes(TABLE)
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{server.server_port}")
+        server.shutdown()
+
+
+@pytest.fixture
+def dead_url():
+    with socket.socket() as held:  # bound, but not listening
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture
+def add_toy(monkeypatch):
+    def add(*addresses):
+        source = Remote(
+            "toy.csv", hashlib.sha256(TABLE).hexdigest(), addresses, categorical=("kind",)
+        )
+        entry = Entry("toy", "Toy", "uci", "A toy.", "class 1", 3, 1, "Made up", source)
+        monkeypatch.setitem(catalog.CATALOG, "toy", entry)
+
+    return add
+
+
+def zipped(name, content):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr(name, content)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["folder", "url", "file url"])
+def test_a_mirror_is_read_once(kind, site, add_toy, monkeypatch):
+    add_toy()
+    mirrors = {"folder": str(site.folder), "url": site.url + "/", "file url": site.folder.as_uri()}
+    monkeypatch.setenv("ROCVIZ_DATA_MIRROR", mirrors[kind])
+    assert catalog.is_available("toy") == (kind != "url")
+    catalog.fetch("toy")
+    (site.folder / "toy/toy.csv").unlink()
+    assert catalog.is_available("toy")
+    assert list(catalog.load("toy").features["size"]) == [1.5, 2, 3]
+
+
+def test_a_zip_inside_a_zip(site, add_toy, monkeypatch):
+    monkeypatch.delenv("ROCVIZ_DATA_MIRROR")
+    (site.folder / "a.zip").write_bytes(zipped("b.zip", zipped("b/toy.csv", TABLE)))
+    add_toy(Address(f"{site.url}/a.zip", ("b.zip", "b/toy.csv")))
+    assert list(catalog.load("toy").labels) == [True, False, False]
+
+
+@pytest.mark.parametrize("first", ["gone.zip", "toy/toy.csv"])
+def test_the_legacy_address_stands_in(first, site, add_toy, monkeypatch):
+    monkeypatch.delenv("ROCVIZ_DATA_MIRROR")
+    add_toy(Address(f"{site.url}/{first}", ("toy.csv",)), Address(f"{site.url}/toy/toy.csv"))
+    assert len(catalog.load("toy")) == 3
+
+
+def test_a_changed_file_is_refused_and_not_kept(site, add_toy, tmp_path):
+    add_toy()
+    (site.folder / "toy/toy.csv").write_bytes(TABLE.replace(b"1.5", b"1.6"))
+    with pytest.raises(InputError, match="checksum"):
+        catalog.load("toy")
+    assert not list((tmp_path / "home/data").iterdir())
+
+
+def test_a_damaged_download_is_fetched_again(site, add_toy):
+    add_toy()
+    path = catalog.path_of(catalog.entry_named("toy"))
+    path.parent.mkdir(parents=True)
+    path.write_bytes(b"PAR1")
+    assert len(catalog.load("toy")) == 3
+
+
+def test_a_machine_wide_copy_serves_a_new_home(site, add_toy, tmp_path):
+    add_toy()
+    catalog.fetch("toy")
+    (tmp_path / "home").rename(tmp_path / "common")
+    (site.folder / "toy/toy.csv").unlink()
+    assert len(catalog.load("toy")) == 3
+    assert not (tmp_path / "home").exists()
+
+
+@pytest.mark.parametrize(("name", "file"), [("toy", "toy.csv"), ("oil", "oil-spill.csv")])
+def test_offline_it_says_what_is_missing_and_how_to_get_it(
+    name, file, add_toy, dead_url, monkeypatch
+):
+    monkeypatch.delenv("ROCVIZ_DATA_MIRROR")
+    monkeypatch.setitem(download.LIBRARY_HOSTS, "imbalanced-learn", dead_url)
+    add_toy(Address(f"{dead_url}/toy.csv"))
+    assert not catalog.is_available(name)
+    with pytest.raises(
+        InputError, match=f"not be reached.*data fetch {name}.*MIRROR.*{name}/{file}"
+    ):
+        catalog.load(name)
+
+
+def test_a_librarys_copy_is_checked_by_its_counts(site, monkeypatch):
+    monkeypatch.delenv("ROCVIZ_DATA_MIRROR")
+    monkeypatch.setitem(download.LIBRARY_HOSTS, "imbalanced-learn", site.url)
+    found = SimpleNamespace(data=np.ones((11183, 6)), target=np.full(11183, -1))
+    monkeypatch.setattr("imblearn.datasets.fetch_datasets", lambda **_: {"mammography": found})
+    with pytest.raises(InputError, match="260 are expected"):
+        catalog.load("mammography")
+    found.target[:260] = 1
+    assert catalog.load("mammography").features.shape == (11183, 6)
+
+
+@pytest.mark.parametrize("mirror", [True, False])
+def test_forest_cover_is_ten_columns_of_two_cover_types(mirror, site, monkeypatch):
+    rows = np.c_[np.arange(7 * 54).reshape(7, 54), np.arange(1, 8)]
+    packed = gzip.compress("\n".join(",".join(map(str, row)) for row in rows).encode())
+    entry = catalog.entry_named("forest-cover")
+    source = replace(entry.source, sha256=hashlib.sha256(packed).hexdigest())
+    monkeypatch.setitem(
+        catalog.CATALOG, entry.name, replace(entry, rows=2, positives=1, source=source)
+    )
+    found = SimpleNamespace(data=rows[:, :54], target=rows[:, 54])
+    monkeypatch.setattr("sklearn.datasets.fetch_covtype", lambda **_: found)
+    monkeypatch.setitem(download.LIBRARY_HOSTS, "scikit-learn", site.url)
+    if mirror:
+        (site.folder / entry.name).mkdir()
+        (site.folder / entry.name / source.file).write_bytes(packed)
+    else:
+        monkeypatch.delenv("ROCVIZ_DATA_MIRROR")
+    dataset = catalog.load(entry.name)
+    assert dataset.features.to_numpy().tolist() == rows[2:4, :10].tolist()
+    assert list(dataset.labels) == [False, True]
+
+
+def test_the_command_fetches_what_it_can_and_lists_it(site, add_toy, capsys):
+    add_toy()
+    assert main(["data", "fetch", "raisin", "toy"]) == 2
+    out, err = capsys.readouterr()
+    assert out == "raisin: failed\ntoy: fetched\n"
+    assert "raisin/Raisin_Dataset.xlsx" in err
+
+    assert main(["data", "list"]) == 0
+    lines = {line.split()[0]: line for line in capsys.readouterr().out.splitlines() if line}
+    assert set(catalog.CATALOG) <= set(lines)
+    assert "not fetched" in lines["raisin"]
+    assert "  fetched" in lines["toy"]
+
+    assert main(["data", "list", "spambase"]) == 0
+    assert "Mark Hopkins" in capsys.readouterr().out
