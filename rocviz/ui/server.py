@@ -42,8 +42,8 @@ def routes() -> list[BaseRoute]:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    threading.Thread(target=_warm_up, name="rocviz-warm-up", daemon=True).start()
     async with sweeping():
+        threading.Thread(target=_warm_up, name="rocviz-warm-up", daemon=True).start()
         yield
 
 

@@ -7,6 +7,7 @@ would stay for ever. Python and the allocators then hold on to what is freed.
 import asyncio
 import ctypes
 import gc
+import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -20,7 +21,9 @@ SWEEP_SECONDS = 15
 
 @asynccontextmanager
 async def sweeping(seconds: float = SWEEP_SECONDS) -> AsyncIterator[None]:
-    """On the server's event loop, which is where Streamlit changes its sessions."""
+    """Enter this before pandas loads, on the event loop where Streamlit changes its sessions."""
+    # Arrow's own allocator keeps most of what an upload took, even when asked to release it.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     task = asyncio.create_task(_sweep_every(seconds))
     try:
         yield
@@ -48,9 +51,6 @@ def _empty_expired(sessions: Any) -> int:
 
 
 def _release_memory() -> None:
-    import pyarrow
-
     gc.collect()
-    pyarrow.default_memory_pool().release_unused()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
