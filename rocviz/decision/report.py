@@ -42,7 +42,7 @@ def report_html(decision: Decision) -> str:
 
 
 def notebook_html(decision: Decision) -> str:
-    folded = sections.sections(decision)
+    folded = sections.sections(decision, quick=True)
     return (
         _templates()
         .get_template("notebook.html")

@@ -5,6 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rocviz.core.oracle import ORACLE
+from rocviz.core.phrases import listed
+from rocviz.core.picks import all_picks
+from rocviz.core.selectors import CornerSelector, selectors_for
+from rocviz.core.spaces import ScoreSpace
 from rocviz.decision import tables, wording
 from rocviz.decision.tables import Table
 
@@ -14,6 +18,8 @@ if TYPE_CHECKING:
 EFFECT = "What it will do"
 REACH = "How far it holds"
 SELECTORS = "What each selector picks"
+QUICK = 500_000
+"""Up to this many scores (rows times models), every selector is quick."""
 
 
 Block = str | Table
@@ -24,23 +30,38 @@ def grounds(decision: Decision) -> list[str]:
     return [wording.conditions_sentence(decision.conditions), *wording.reasons(decision)]
 
 
-def selector_blocks(decision: Decision) -> list[Block]:
-    blocks: list[Block] = [tables.selectors_table(decision)]
+def selector_blocks(decision: Decision, *, quick: bool = False) -> list[Block]:
+    """With `quick`, large data is spared the selectors that must first fit something to it."""
+    space, request = decision.validation, decision.request
+    slow = []
+    if quick and isinstance(space, ScoreSpace) and len(space.sample) * len(space.models) > QUICK:
+        slow = [s for s in selectors_for(space) if not isinstance(s, CornerSelector)]
+        others = [s for s in selectors_for(space) if s not in slow]
+        picks = all_picks(
+            space, request.conditions, request.metric, test=decision.test, selectors=others
+        )
+    else:
+        picks = decision.picks
+    picks = {decision.pick.selector: decision.pick} | picks
+    blocks: list[Block] = [tables.selectors_table(picks, request.metric)]
+    if left_out := [selector.name for selector in slow if selector.name not in picks]:
+        blocks.append(
+            f"Left out to keep the answer quick: {listed(left_out)}. Ask for a selector by name, "
+            "or for the decision record, which has them all."
+        )
     if decision.request.limits or decision.request.ranges:
         blocks.append("Only the first row takes account of the limits and ranges.")
-    if oracle := decision.picks.get(ORACLE):
+    if oracle := picks.get(ORACLE):
         note = (
             "The oracle is the hull's best rule with hindsight: a yardstick, not a rule to deploy."
         )
-        if any(
-            pick.regret(oracle, decision.request.metric) < 0 for pick in decision.picks.values()
-        ):
+        if any(pick.regret(oracle, decision.request.metric) < 0 for pick in picks.values()):
             note += " A rule off the hull can beat it, which makes its regret negative."
         blocks.append(note)
     return blocks
 
 
-def sections(decision: Decision) -> dict[str, list[Block]]:
+def sections(decision: Decision, *, quick: bool = False) -> dict[str, list[Block]]:
     """Blocks by heading. A section with nothing to say is left out."""
     statistics = decision.statistics
     estimate = statistics.prior_estimate
@@ -61,7 +82,7 @@ def sections(decision: Decision) -> dict[str, list[Block]]:
             [estimate.sentence, *estimate.warnings] if estimate else []
         ),
         "How much is luck": [block for part in error_bars if part for block in part.blocks()],
-        SELECTORS: [*selector_blocks(decision)],
+        SELECTORS: [*selector_blocks(decision, quick=quick)],
         "The data": [" ".join(decision.origin.notes), tables.auc_table(decision)],
     }
     return {title: list(filter(None, blocks)) for title, blocks in every.items() if any(blocks)}

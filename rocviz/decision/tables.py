@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from rocviz.core.conditions import Metric
 from rocviz.core.numbers import percent, significant
 from rocviz.core.oracle import ORACLE
 from rocviz.core.phrases import rule_label
@@ -105,9 +106,7 @@ def savings_table(decision: Decision) -> Table:
     return Table([f"In {cases(decision)}", "Catches", "Cost", "This rule saves", *on_test], rows)
 
 
-def selectors_table(decision: Decision) -> Table:
-    metric = decision.request.metric
-    picks = {decision.pick.selector: decision.pick} | decision.picks
+def selectors_table(picks: Mapping[str, Pick], metric: Metric) -> Table:
     oracle = picks.get(ORACLE)
 
     def row(name: str, pick: Pick) -> list[str]:

@@ -21,7 +21,7 @@ def decision_text(decision: Decision, width: int | None = None) -> str:
     opening = [decision.sentence, " ".join(grounds(decision))]
     opening += [f"Warning: {warning}" for warning in decision.warnings]
     parts = [_block(text, width, "") for text in opening]
-    for title, blocks in sections(decision).items():
+    for title, blocks in sections(decision, quick=True).items():
         parts.append(f"{title}\n" + "\n\n".join(_block(block, width, "  ") for block in blocks))
     return "\n\n".join(parts)
 

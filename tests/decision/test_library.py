@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import rocviz
+from rocviz.decision import sections
 from rocviz.decision.record import rule_of_record
 
 # Thresholds in turn reach (FPR, TPR) = (0, 0.6), then (1/3, 0.8), then (0.5, 1).
@@ -89,6 +90,15 @@ def test_warnings_say_what_was_assumed_or_missed():
     assert any("outside its range" in warning for warning in outside.warnings)
     short = rocviz.select(LABELS, SCORES, min_sensitivity=0.8, test=(LABELS, SCORES[::-1]))
     assert any("On the test data" in warning for warning in short.warnings)
+
+
+def test_a_large_plain_answer_fits_no_calibration(monkeypatch):
+    monkeypatch.setattr(sections, "QUICK", 10)
+    decision = rocviz.select(LABELS, SCORES)
+    assert "quick: calibrated and blend" in str(decision)
+    assert "calibration" not in vars(decision.validation)
+    assert {"calibrated", "blend"} <= set(decision.to_dict()["picks"])
+    assert "quick: calibrated." in str(rocviz.select(LABELS, SCORES, selector="blend"))
 
 
 def test_no_cut_off_is_assumed_for_scores_that_are_not_probabilities():
