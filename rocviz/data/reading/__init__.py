@@ -1,5 +1,6 @@
 """Files as people save them: bytes in, table out. Nothing here touches the disk."""
 
+import logging
 from dataclasses import replace
 
 from rocviz.core.errors import InputError
@@ -58,4 +59,5 @@ def _as_utf8(data: bytes) -> bytes:
         return data
     from bs4 import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # binary files get our own message
     return (UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or "").encode()

@@ -28,7 +28,7 @@ def read_delimited(
     _check_is_text(data)
     layout = find_layout(data, delimiter)
     if layout.delimiter == " ":  # columns may be lined up with more than one
-        data = re.sub(rb"(?m)^ +| +(?=\r?$)|(?<= ) +", b"", data)
+        data = re.sub(rb"(?m)^ | (?=\r?$)", b"", re.sub(rb"  +", b" ", data))
         layout = find_layout(data, " ")
     check_shape(_count_lines(data, layout), len(layout.headers))
     head = _head_columns(layout)

@@ -51,6 +51,8 @@ def find_layout(data: bytes, delimiter: str | None = None) -> Layout:
     if delimiter is None:
         delimiter = _find_delimiter(data)
     rows = _head(data, delimiter)
+    if not rows and data[: 2 * _HEAD_BYTES].strip(b' \t\r\n,;|"'):
+        raise InputError("The file does not start with a table. Save it as CSV, xlsx or Parquet.")
     if not rows:
         raise InputError("The file is empty. Save it again, with a header and a row for each case.")
     COLUMNS.check(max(len(row.cells) for row in rows), "The table has")
@@ -105,7 +107,7 @@ def _rows(data: bytes, delimiter: str) -> Iterator[Row]:
 
     try:
         reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
-        for number, written in enumerate(reader, 1):
+        for number, written in enumerate(islice(reader, 50 * _HEAD_ROWS), 1):
             if any(cells := [tidy(cell) for cell in written[: COLUMNS.value + 1]]):
                 yield Row(number, start, end, written, cells)
             start = end

@@ -51,12 +51,12 @@ def scores_or_features(columns: Sequence[Column]) -> Literal["scores", "features
 def _never_scores(column: Column) -> str | None:
     if column.is_empty:
         return "empty"
+    if kinds.is_fold(column):
+        return "folds"
     if kinds.is_id(column):
         return "ids"
     if kinds.is_date(column):
         return "dates"
-    if kinds.is_fold(column):
-        return "folds"
     if not kinds.is_numeric(column):
         return "text"
     if kinds.is_row_number(column):

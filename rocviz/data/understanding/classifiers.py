@@ -17,7 +17,7 @@ from rocviz.data.understanding.vocabulary import LABEL_NAMES, MODEL_COLUMN_NAMES
 
 _SPELLINGS = {
     "tpr": ("tpr", "tprate", "truepositiverate", "sensitivity", "sens", "recall", "hitrate"),
-    "fpr": ("fpr", "fprate", "falsepositiverate", "falsealarmrate", "fallout"),
+    "fpr": ("fpr", "fprate", "falsepositiverate", "falsealarmrate", "1specificity"),
     "tnr": ("tnr", "truenegativerate", "specificity", "spec"),
     "tp": ("tp", "truepositives", "truepositive"),
     "fp": ("fp", "falsepositives", "falsepositive"),
@@ -90,8 +90,7 @@ def _found(table: Table) -> dict[str, Column]:
     for column in table.columns:
         for measure, spellings in _SPELLINGS.items():
             if squeezed(column.name) in spellings:
-                complement = measure == "tnr" and column.name.startswith("1")  # 1 - specificity
-                found.setdefault("fpr" if complement else measure, column)
+                found.setdefault(measure, column)
     return found
 
 

@@ -13,6 +13,7 @@ from rocviz.data.understanding import vocabulary as words
 from rocviz.data.understanding.vocabulary import has_word, squeezed, words_of
 
 _INDEX_NAME = re.compile(r"column 1|Unnamed: .*|X|\.\.\.1|#")
+_FOLD = re.compile(r"(fold|repeat|resample)[ _]?\d+(\.rep\d+)?", re.IGNORECASE)
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[ -][a-z]{3,9}[ -]\d{2,4}"
     r"|[a-z]{3,9} \d\d?, \d{4})([ T]\d\d?:\d\d.*)?",
@@ -96,6 +97,8 @@ def is_date(column: Column) -> bool:
 
 
 def is_fold(column: Column) -> bool:
+    if column.is_text and column.peek and all(map(_FOLD.fullmatch, column.peek)):
+        return True
     return has_word(column.name, words.FOLD_WORDS) and not (
         is_fractional(column) or has_word(column.name, words.SCORE_WORDS)
     )

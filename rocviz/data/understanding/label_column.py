@@ -26,7 +26,7 @@ def label_candidates(columns: Sequence[Column]) -> list[Column]:
     """The columns with the best claim: by name and two values, or else by either."""
     possible = [column for column in columns if _could_be_label(column)]
     binary = [column for column in possible if _has_two_classes(column)]
-    named = [column for column in possible if squeezed(column.name) in words.LABEL_NAMES]
+    named = [column for column in possible if squeezed(column.header) in words.LABEL_NAMES]
     hinted = [column for column in binary if has_word(column.name, words.LABEL_WORDS)]
     return [column for column in named if column in binary] or named or hinted or binary
 
@@ -74,7 +74,7 @@ def _check_no_stray_label(column: Column) -> None:
 
 def _could_be_label(column: Column) -> bool:
     not_labels = words.PREDICTION_WORDS | words.NEVER_LABEL_WORDS | words.MODEL_COLUMN_NAMES
-    if squeezed(column.name) in words.LABEL_NAMES:
+    if squeezed(column.header) in words.LABEL_NAMES:
         return len(column.peek) <= 2 or not (
             kinds.is_fractional(column) or kinds.is_row_number(column)
         )

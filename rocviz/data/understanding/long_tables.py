@@ -22,7 +22,7 @@ def named_model_column(columns: Sequence[Column]) -> Column | None:
     for column in columns:
         if squeezed(column.name) in words.MODEL_COLUMN_NAMES and not column.is_empty:
             numbered = not kinds.is_fractional(column) and has_word(column.name, words.ID_WORDS)
-            if column.number_share < 1 or numbered or _is_in_equal_parts(column):
+            if not kinds.is_numeric(column) or numbered or _is_in_equal_parts(column):
                 return column
     for column in columns:
         names = sum(has_word(text, words.MODEL_WORDS) for text in _words_in(column))

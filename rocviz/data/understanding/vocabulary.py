@@ -10,8 +10,8 @@ def words_of(name: str) -> list[str]:
 
 
 def squeezed(name: str) -> str:
-    """A name's letters alone: "y_true" and "Y True" both give ytrue."""
-    return "".join(words_of(name))
+    """A name's letters and digits: "y_true" and "Y True" both give ytrue."""
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def has_word(name: str, words: frozenset[str]) -> bool:
@@ -45,7 +45,7 @@ QUANTITY_WORDS = _set("amount age price cost income balance count")
 
 ID_WORDS = _set("id ids uuid guid identifier")
 ID_NAMES = _set(
-    "index idx level row rows rowindex rowid rownum rownames unnamed key record case patient "
+    "index idx level0 row rows rowindex rowid rownum rownames unnamed0 key record case patient "
     "subject participant sample customer user instance example observation name"
 )
 NUMBERING_WORDS = _set("no nr num number")

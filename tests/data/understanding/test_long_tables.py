@@ -93,6 +93,24 @@ def test_an_unusual_model_column_is_asked_about_and_never_pooled():
     assert read(known).validation.models == ("xgboost", "random forest")
 
 
+def test_numbered_score_columns_are_not_model_names():
+    table = {"y": [1, 0, 1, 0], "model_1": [3, 1, 3, 1], "model_2": [0.2, 0.3, 0.8, 0.1]}
+    assert understood(table).validation.models == ("model_1", "model_2")
+    with pytest.raises(InputError, match="column 'model', holds 'oops'"):
+        understood({"y": LABELS, "model": ["oops", *FOREST[1:]]})
+
+
+def test_predictions_as_tidymodels_collects_them():
+    frame = pd.DataFrame(
+        {"id": "Fold" + LONG.fold.astype(str), ".pred_yes": [*FOREST, *FOREST[::-1]]}
+    ).assign(**{".row": [*range(1, 9)] * 2, ".config": np.repeat(["Model1", "Model2"], 8)})
+    frame[".pred_no"] = 1 - frame[".pred_yes"]
+    frame["Class"] = LONG.y_true.map({0: "no", 1: "yes"})
+    result = read(frame)
+    assert contents(result.validation) == (LABELS, {"Model1": FOREST, "Model2": FOREST[::-1]})
+    assert "'id' are pooled" in " ".join(result.account.notes)
+
+
 def test_lower_is_positive_names_a_model_or_the_column():
     for name, models in (("second", {"second"}), ("y_score", {"first", "second"})):
         assert read(LONG, lower_is_positive=(name,)).validation.sample.lower_is_positive == models
