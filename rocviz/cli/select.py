@@ -51,7 +51,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("error bars").add_argument
     add("--compare", action="store_true", help="AUC intervals and paired tests (DeLong)")
-    add("--bootstrap", type=int, metavar="N", help="repeat the selection on N resamples")
+    add(
+        "--bootstrap",
+        type=int,
+        metavar="N",
+        help="repeat the selection on N resamples, comparing all selectors; "
+        "with --selector naming one of the hull's, that one alone, which is far quicker",
+    )
     add("--seed", type=int, default=0, metavar="N", help="seed of the resamples (default: 0)")
 
     add = parser.add_argument_group("output").add_argument
