@@ -19,8 +19,12 @@ export function clipped({ left, top, width, height }, ...shapes) {
   return svg("svg", { x: left, y: top, width, height, viewBox }, shapes);
 }
 
-/** Grid, ticks and titles. A tick is [pixel, text]. `type` is the size to leave room for. */
-export function axes({ left, top, width, height }, xTicks, yTicks, [xTitle, yTitle], type = 12.5) {
+/**
+ * Grid, ticks and titles. A tick is [pixel, text].
+ * `type` is the size of type to leave room for, and `gap` keeps the ticks further from the grid.
+ */
+export function axes(frame, xTicks, yTicks, [xTitle, yTitle], { type = 12.5, gap = 0 } = {}) {
+  const { left, top, width, height } = frame;
   const floor = top + height;
   const grid = [
     ...xTicks.map(([x]) => `M${x},${top}V${floor}`),
@@ -33,11 +37,11 @@ export function axes({ left, top, width, height }, xTicks, yTicks, [xTitle, yTit
     "g",
     {},
     svg("path", { class: "live-grid", d: grid.join("") }),
-    xTicks.map(([x, text]) => svg("text", { x, y: floor + 1.3 * type, ...middle }, text)),
+    xTicks.map(([x, text]) => svg("text", { x, y: floor + gap + 1.3 * type, ...middle }, text)),
     yTicks.map(([y, text]) =>
-      svg("text", { x: left - 0.4 * type, y: y + type / 3, "text-anchor": "end" }, text),
+      svg("text", { x: left - gap - 0.4 * type, y: y + type / 3, "text-anchor": "end" }, text),
     ),
-    svg("text", { x: left + width / 2, y: floor + 2.7 * type, ...title }, xTitle),
+    svg("text", { x: left + width / 2, y: floor + gap + 2.7 * type, ...title }, xTitle),
     svg("text", { transform: upright, ...title }, yTitle),
   );
 }

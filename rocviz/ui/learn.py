@@ -19,7 +19,7 @@ def _lesson_number(text: str) -> int:
     return number
 
 
-_LESSON = Setting("lesson", 1, _lesson_number)
+_LESSON: Setting[int | None] = Setting("lesson", None, _lesson_number)
 _PRESENT = switch("present")
 
 
@@ -52,25 +52,26 @@ def lesson_content(number: int, seed: int = 0) -> str:
 
 @st.fragment
 def lesson_view() -> None:
-    number = _LESSON.get()
+    number = _LESSON.get() or 1
     settings = [
         _LessonSetting(control.name, control.default, control.parse, number)
         for control in LESSONS[number].controls
     ]
-    values = {setting.name: setting.get() for setting in (_LESSON, _PRESENT, *settings)}
+    values = {setting.name: setting.get() for setting in settings}
+    values |= {_LESSON.name: number, _PRESENT.name: _PRESENT.get(), "owner": number}
 
     def receive(changed: dict[str, Any]) -> None:
         # After quick turns of the page, the browser may still hold an earlier lesson's values.
         if changed.get("owner") == number:
             for setting in settings:
                 setting.receive(changed.get(setting.name))
-        if changed.get(_LESSON.name) != number:
-            st.query_params.clear()
-        _LESSON.receive(changed.get(_LESSON.name))
+        if (wanted := changed.get(_LESSON.name)) != number:
+            st.query_params.from_dict({_LESSON.name: str(wanted)})
+        _LESSON.receive(wanted)
         _PRESENT.receive(changed.get(_PRESENT.name))
 
     content = lesson_content(number, values.get("seed", 0))
-    live("learn", content, values | {"owner": number}, key="learn", on_change=receive)
+    live("learn", content, values, key="learn", on_change=receive)
 
 
 def glossary_view() -> None:

@@ -13,6 +13,7 @@ const STEPS = [
 ];
 const PERFECT = { fpr: 0, tpr: 1 };
 const LINES_START = { fpr: 0.5, tpr: 0.5 };
+const LABEL_DISTANCE = -0.36;
 const COLUMNS = [176, 232, 298, 366];
 
 const between = (from, to, share) => ({
@@ -33,7 +34,12 @@ export function build({ models, corners, environments, bestAuc, neverBest }) {
     const lineOf = (each) => {
       const through = between(LINES_START, corners[each.corner], slid);
       const look = each === chosen ? "ink" : "live-iso";
-      return isoLine(roc.frame, through, each.slope, { class: look });
+      const along = LABEL_DISTANCE / Math.hypot(1, each.slope);
+      const [x, y] = roc.at({ fpr: through.fpr + along, tpr: through.tpr + along * each.slope });
+      return [
+        isoLine(roc.frame, through, each.slope, { class: look }),
+        slid < 0.2 && tag(x, y, 80, `slope ${each.slope}`),
+      ];
     };
     roc.draw(
       svg("g", { opacity: Math.min(1, 5 * wrapped) }, roc.hull([NOBODY, ...band, EVERYBODY])),
@@ -61,12 +67,16 @@ export function build({ models, corners, environments, bestAuc, neverBest }) {
   return { panels: [roc, side], paint };
 }
 
+const tag = (x, y, width, words) => [
+  box(x - width / 2, y - 12, width, 24, { class: "paper" }),
+  centred(x, y + 6, words, { class: "strong" }),
+];
+
 function pickMark(roc, corner, name) {
   const [x, y] = roc.at(corner);
   return [
     dot([x, y], 9, { class: "live-pick", fill: corner.colour }),
-    box(x + 14, y + 10, 56, 24, { class: "paper" }),
-    centred(x + 42, y + 28, `env. ${name}`, { class: "strong" }),
+    tag(x + 42, y + 22, 58, `env. ${name}`),
   ];
 }
 

@@ -6,7 +6,7 @@ import { percent } from "../format.js";
 
 export const HEIGHT = 480;
 export const [WIDE, HALF, NARROW] = [480, 430, 380];
-const LARGEST_TYPE = 17;
+const TICK_ROOM = { type: 16, gap: 8 }; // clear of a numbered corner on the origin
 
 export function panelBox(width, attributes, ...children) {
   const style = `--width: ${width}; aspect-ratio: ${width} / ${HEIGHT}`;
@@ -80,5 +80,5 @@ export function labelledAxes(frame, xAxis, yAxis) {
   const ticks = ({ ticks = [0, 0.25, 0.5, 0.75, 1], print = percent }, place) =>
     ticks.map((value) => [place(value), print(value)]);
   const titles = [xAxis.title, yAxis.title];
-  return axes(frame, ticks(xAxis, frame.x), ticks(yAxis, frame.y), titles, LARGEST_TYPE);
+  return axes(frame, ticks(xAxis, frame.x), ticks(yAxis, frame.y), titles, TICK_ROOM);
 }
