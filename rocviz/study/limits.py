@@ -5,6 +5,7 @@ import os
 from rocviz.core.errors import InputError
 from rocviz.study.durations import about
 from rocviz.study.queue import living_tickets
+from rocviz.study.runs import Visitor
 
 
 def server_workers() -> int | None:
@@ -23,9 +24,10 @@ def check_room_in_queue() -> None:
         )
 
 
-def check_fit_to_share(cpu_seconds: float) -> None:
+def check_fit_to_share(visitor: Visitor, cpu_seconds: float) -> None:
     """On a shared server, one visitor's run must not hold the queue for hours."""
-    if cpu_seconds > 60 * (most := _whole_number("ROCVIZ_MAX_RUN_MINUTES", 60)):
+    most = _whole_number("ROCVIZ_MAX_RUN_MINUTES", 60)
+    if cpu_seconds > 60 * most and not visitor.own_machine:
         raise InputError(
             f"This needs {about(cpu_seconds)} of processor time, and this shared server allows a "
             f"run {most} minutes. Ask for less, or run it with rocviz on your own machine."

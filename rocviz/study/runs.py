@@ -60,6 +60,9 @@ def runs_for(visitor: Visitor, kind: type[S]) -> list[Run[S]]:
 def _runs_in(folder: Path, kind: type[S]) -> list[Run[S]]:
     runs: list[Run[S]] = []
     for path in sorted(folder.glob(f"*/{MANIFEST}")):
-        with suppress(InputError, OSError):  # in another format, or deleted just now
-            runs.append(Run(path.parent))
-    return [run for run in runs if run.manifest.kind == kind.kind]
+        # It may have been deleted just now, or have a format or settings that this rocviz lacks.
+        with suppress(InputError, OSError, TypeError):
+            run: Run[S] = Run(path.parent)
+            if run.manifest.kind == kind.kind and isinstance(run.study, kind):
+                runs.append(run)
+    return runs

@@ -55,7 +55,8 @@ def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | Non
         st.info("There are no runs yet. Start one under **New run**, in the sidebar.")
         return None
     run = runs.get(chosen.get()) or next(iter(runs.values()))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    picker, buttons = st.columns([5, 2])
+    with picker:
         st.session_state["run shown"] = run.id
         st.selectbox(
             "Run",
@@ -65,6 +66,7 @@ def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | Non
             on_change=lambda: chosen.set(st.session_state["run shown"]),
             label_visibility="collapsed",
         )
+    with buttons, st.container(horizontal=True):
         run_details(run, visitor, on_delete=lambda: chosen.set(""))
     run_status(run, visitor)
     return run
@@ -77,8 +79,7 @@ def time_needed(cpu_seconds: float) -> str:
 
 def launch(request: Request, visitor: Visitor) -> Run[Any]:
     """The run that does what is asked: one that exists, or a new one, queued."""
-    if not visitor.own_machine:
-        check_fit_to_share(request.cpu_seconds)
+    check_fit_to_share(visitor, request.cpu_seconds)
     folder = folder_for(request.study, request.upload, visitor.mark)
     is_new = not folder.exists()
     run = Run.create(folder, request.study, request.upload, visitor.mark)

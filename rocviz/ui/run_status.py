@@ -119,9 +119,8 @@ def _button(run: Run[Any], status: Status, visitor: Visitor) -> InputError | Non
     label = "Try again" if status.state == "finished" else "Resume"
     if st.button(label, key=key, icon=":material/play_arrow:"):
         try:
-            if not visitor.own_machine:
-                share_left = 1 - (status.done - status.failed) / status.total
-                check_fit_to_share(share_left * run.study.total_seconds(run.upload()))
+            share_left = 1 - (status.done - status.failed) / status.total
+            check_fit_to_share(visitor, share_left * run.study.total_seconds(run.upload()))
             background.start(run)
         except InputError as error:
             return error

@@ -87,6 +87,7 @@ def test_a_run_on_an_upload_is_neither_listed_to_others_nor_matched_with_theirs(
 
 def test_a_shared_server_limits_the_length_of_a_run(monkeypatch):
     with pytest.raises(InputError, match=r"5 hours.*60 minutes"):
-        check_fit_to_share(5 * 3600)
+        check_fit_to_share(ANN, 5 * 3600)
+    check_fit_to_share(OWNER, 5 * 3600)
     monkeypatch.setenv("ROCVIZ_MAX_RUN_MINUTES", "301")
-    check_fit_to_share(5 * 3600)
+    check_fit_to_share(ANN, 5 * 3600)

@@ -80,7 +80,7 @@ def box_figure(
             panels.add(panel, type="scatter", x=[], y=[], showlegend=False)
             if not any(marked):
                 panels.note(panel, "no results", faint=True, x=0.5, y=0.5)
-    top = 125 if columns > 1 else 190
+    top = 135 if columns > 1 else 215
     return panels.figure(
         top=top, title=heading(*title), boxmode="group", boxgap=0.18, boxgroupgap=0.15
     )

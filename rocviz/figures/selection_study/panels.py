@@ -9,7 +9,8 @@ from rocviz.figures.style import GRID, NEUTRAL, new_figure, plain, selector_colo
 from rocviz.study.selection.picks import RATIO_AS_PRIOR
 
 _RATIO_AS_PRIOR_COLOUR = "#d5453b"
-_TITLE_HEIGHT = 26
+_TOOLBAR_HEIGHT = 42
+"""The title starts below Plotly's buttons, which a touch screen always shows."""
 
 
 def title_of(selector: str) -> str:
@@ -29,7 +30,7 @@ def heading(title: str, subtitle: str) -> dict[str, Any]:
         "xanchor": "left",
         "y": 1,
         "yanchor": "top",
-        "pad": {"t": _TITLE_HEIGHT, "l": 4},
+        "pad": {"t": _TOOLBAR_HEIGHT, "l": 4},
     }
 
 
@@ -38,6 +39,7 @@ class Panels:
 
     def __init__(self, count: int, columns: int, *, height: int, gap: int) -> None:
         self.count, self.columns = count, min(columns, count)
+        self._dragging = "zoom" if columns > 1 else False  # on a phone, a drag must scroll
         self.rows = math.ceil(count / self.columns)
         self._height, self._gap = height, gap
         self._pixels = self.rows * (height + gap) - gap
@@ -86,6 +88,7 @@ class Panels:
             height=self._pixels + top + bottom,
             margin={"t": top, "b": bottom, "l": 55, "r": 10},
             annotations=self._annotations,
+            dragmode=self._dragging,
             legend={"orientation": "h", "x": 0, "y": 1 + 26 / self._pixels, "yanchor": "bottom"},
             **self._layout,
             **layout,

@@ -63,4 +63,4 @@ def trend_figure(
             hovertemplate=f"%{{text}}<br>{measure}: %{{x:.4~g}}<br>"
             "Above the oracle: %{y:.3~g}<extra></extra>",
         )
-    return panels.figure(top=95 if columns > 1 else 135, title=heading(*title), showlegend=False)
+    return panels.figure(top=105 if columns > 1 else 150, title=heading(*title), showlegend=False)

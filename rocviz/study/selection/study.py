@@ -145,7 +145,9 @@ class SelectionStudy(Environments):
 
     def seconds(self, unit: Unit, upload: Dataset | None) -> float:
         rows, columns = shape_of(unit.dataset, upload)
-        fitting = forest_seconds(rows * unit.part / 100, columns) * len(self.models) / 3
+        trained = rows * unit.part / 100
+        fitting = forest_seconds(trained, columns) * len(self.models) / 3
+        fitting += 2e-9 * trained * (rows - trained)  # neighbours, which matter in large tables
         test_sets = len(self._splits_of(unit)) * self._tests_a_split
         return fitting + test_sets * (0.004 + 2e-6 * rows + 1e-5 * self._picks_a_test)
 

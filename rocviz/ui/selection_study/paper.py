@@ -207,8 +207,7 @@ def _covariate_shift(view: View) -> pd.DataFrame:
     if not run.precomputed and st.button("Measure covariate shift", icon=":material/play_arrow:"):
         visitor = current_visitor()
         try:
-            if not visitor.own_machine:
-                check_fit_to_share(cpu_seconds)
+            check_fit_to_share(visitor, cpu_seconds)
             background.start(run.second_stage(stage, visitor.mark))
         except InputError as error:
             show_error(error)

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from rocviz.core.numbers import significant
+from rocviz.core.phrases import listed
 from rocviz.core.selectors import SELECTORS
 from rocviz.data.cells import counted
 from rocviz.figures.selection_study.overview import mismatch_figure, summary_figure
@@ -51,7 +52,7 @@ def summary_view(run: Run[SelectionStudy]) -> None:
 
 def mismatch_view(run: Run[SelectionStudy]) -> None:
     st.markdown(
-        "**What does a wrong guess at the prior or the costs cost?** Selectors are told a slope "
+        "**What if the prior or the costs are guessed wrongly?** Selectors are told a slope "
         "that is off by a factor, and are judged under the true conditions. Left of ×1 they flag "
         "too much, and right of it too little. Those that ignore the conditions stay level."
     )
@@ -91,15 +92,21 @@ def _answer(summary: Summary, metric: str) -> str:
     beaten = summary.beaten()
     close = [name for name in table["selector"] if name not in (*beaten, *level)]
     best = title_of(summary.best)
-    sentence += f"Over {summary.blocks} data sets, "
+    sentence += f"Over {summary.blocks} data sets{_friedman(summary)}, "
     if not beaten:
         return sentence + f"the tests cannot tell {best} from any other selector."
     if not close:
         return sentence + f"{best} is clearly ahead of every other selector."
     return sentence + (
         f"{best} is clearly ahead of {_listed(beaten)}. "
-        f"The tests cannot tell it from {_listed(close, 'or')}."
+        f"Its lead over {_listed(close)} could be luck."
     )
+
+
+def _friedman(summary: Summary) -> str:
+    if summary.friedman_p is None:
+        return ""
+    return f" (Friedman's test: p = {significant(summary.friedman_p, 2)})"
 
 
 def _reading(summary: Summary) -> str:
@@ -118,10 +125,7 @@ def _details(summary: Summary) -> None:
         st.markdown("\n".join(f"- **{selector.title}.** {selector.summary}" for selector in shown))
     if summary.pairs.empty:
         return
-    label = "Tests between each pair"
-    if summary.friedman_p is not None:
-        label += f" (Friedman's test of all together: p = {significant(summary.friedman_p, 2)})"
-    with st.expander(label, key="pair tests"):
+    with st.expander("Tests between each pair"):
         st.caption(
             "Wilcoxon's signed-rank test on each data set's mean regret. Holm's correction allows "
             f"for the number of pairs. “Clearly ahead” means a corrected p under {LEVEL}."
@@ -144,6 +148,5 @@ def _pair_table(pairs: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _listed(selectors: Sequence[str], word: str = "and") -> str:
-    *others, last = map(title_of, selectors)
-    return f"{', '.join(others)} {word} {last}" if others else last
+def _listed(selectors: Sequence[str]) -> str:
+    return listed([title_of(selector) for selector in selectors])

@@ -53,7 +53,7 @@ class View:
 
     def explain_doubts(self, datasets: Sequence[str], ratios: Sequence[float]) -> None:
         lines = [
-            f"{'†' if mark == 'few rows' else 'Cannot exist:'} "
+            f"{'† Few rows' if mark == 'few rows' else 'Cannot exist'}: "
             f"**{literal(self.run.title_of(dataset))}** at ratio {ratio:g}. {reason}"
             for dataset, ratio, mark, reason in self.doubts().itertuples(index=False)
             if dataset in datasets and ratio in ratios
