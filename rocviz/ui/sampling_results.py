@@ -226,6 +226,7 @@ def _claims(run: Run[SamplingStudy]) -> None:
         findings["holds"].map({True: ":green[**✓**] ", False: ":red[**✗**] "})
         + findings["measured"]
     )
+    verdicts = verdicts.str.replace(" ", "\N{NO-BREAK SPACE}")  # on a phone, scroll and not wrap
     table = {
         literal(_title(run, str(name))): cells.set_axis(findings["claim"][cells.index])
         for name, cells in verdicts.groupby(findings["dataset"], sort=False)
