@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from rocviz.core.arrays import Floats, Masses
+from rocviz.core.arrays import Bools, Floats, Masses
 from rocviz.core.curves import Curve
 from rocviz.core.ranking import sort_order
 from rocviz.core.resampling import Resample, Strata
@@ -40,10 +40,6 @@ class _SortedModel:
         # A cut is beaten by the next one down if that flags no more negatives.
         useful = np.diff(negatives_flagged, prepend=len(positive)) < 0
         self.cuts = cuts[useful]
-        self.classes = [
-            (self.order[own][::-1].copy(), _at_or_above(self.ascending[own], self.cuts))
-            for own in (~positive, positive)
-        ]
         self._threshold = lru_cache(4096)(short_threshold)
 
     def rule(self, cut: int, counts: Masses) -> Rule:
@@ -62,29 +58,48 @@ def _at_or_above(ascending: Floats, cuts: Floats) -> Masses:
     return len(ascending) - ascending.searchsorted(cuts)
 
 
+class _ClassRates:
+    """One class's rate at every point: a running total of its rows, in each model's order."""
+
+    def __init__(self, models: list[_SortedModel], members: Bools, weighted: bool) -> None:
+        size = np.count_nonzero(members)
+        self._descending = np.zeros((len(models), size + 1), np.intp)
+        self._running = np.zeros(self._descending.shape, float if weighted else np.intp)
+        places = [np.array([0, size])]
+        for k, model in enumerate(models):
+            own = members[model.order]
+            self._descending[k, 1:] = model.order[own][::-1]
+            places.append(k * (size + 1) + _at_or_above(model.ascending[own], model.cuts))
+        self._places = np.concatenate(places)
+
+    def rates(self, masses: Masses) -> tuple[Floats, float]:
+        """The rates, and the class's total mass."""
+        running = masses.take(self._descending, out=self._running, mode="clip")
+        running[:, 0] = 0
+        running.cumsum(axis=1, out=running)
+        total = float(running[0, -1])
+        return running.take(self._places) / total, total
+
+
 class CornerSearch:
     def __init__(self, strata: Strata, curves: list[Curve]) -> None:
-        self._weights = strata.sample.weights
+        labels, self._weights = strata.sample.labels, strata.sample.weights
         self._models = [_SortedModel(curve, strata) for curve in curves]
         self._starts = np.cumsum([len(_NAMED), *(len(model.cuts) for model in self._models)])
+        self._classes = [
+            _ClassRates(self._models, members, self._weights is not None)
+            for members in (~labels, labels)
+        ]
 
     def points(self, resample: Resample) -> ResampledPoints:
         masses = resample.counts if self._weights is None else resample.counts * self._weights
-        rates, totals = np.empty((2, self._starts[-1])), [0.0, 0.0]
-        rates[:, : len(_NAMED)] = 0, 1
-        running = np.zeros(len(masses) + 1, masses.dtype)
-        for model, start in zip(self._models, self._starts.tolist(), strict=False):
-            for axis, (descending, flagged) in enumerate(model.classes):
-                masses.take(descending).cumsum(out=running[1 : len(descending) + 1])
-                totals[axis] = float(running[len(descending)])
-                into = rates[axis, start : start + len(flagged)]
-                np.divide(running.take(flagged), totals[axis], out=into)
-        return ResampledPoints(rates[0], rates[1], totals[1] / sum(totals), resample)
+        (fpr, negatives), (tpr, positives) = (own.rates(masses) for own in self._classes)
+        return ResampledPoints(fpr, tpr, positives / (positives + negatives), resample)
 
     def pick(self, points: ResampledPoints, selector: CornerSelector, slope: float) -> Rule:
         """Ties go to the lowest FPR, then to a named rule, then to the first model."""
         tied = cheapest(selector.loss(points, slope, points.prior))
-        point = int(tied[cheapest(points.fpr[tied])[0]])
+        point = int(tied[0] if len(tied) == 1 else tied[cheapest(points.fpr[tied])[0]])
         if point < len(_NAMED):
             return _NAMED[point]
         model = int(self._starts.searchsorted(point, "right")) - 1

@@ -85,4 +85,5 @@ def _share_above(others: Ranking, ascending: Floats) -> Floats:
     masses = others.mass_from(starts).astype(float)
     tied = np.flatnonzero(others.scores.take(starts, mode="clip") == ascending)
     masses[tied] = (masses[tied] + others.mass_at(ascending[tied], "right")) / 2
-    return masses / others.total
+    shares: Floats = masses / others.total
+    return shares

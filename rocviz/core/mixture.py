@@ -57,4 +57,5 @@ def _misfits(priors: Floats, known: Floats, new: Floats, counts: Floats, cases: 
 
 def _variance(shares: Floats, size: Floats) -> Floats:
     """With half a row more in each band, since an empty one is not known to be empty."""
-    return (shares.clip(0) + 0.5 / size) / size
+    variance: Floats = (shares.clip(0) + 0.5 / size) / size
+    return variance

@@ -34,7 +34,7 @@ def reliability(space: ScoreSpace, model: str) -> Reliability:
     """Bands hold about as many rows as each other, and tied scores stay together."""
     sample, curve = space.sample, space.curves[model]
     cuts = curve.sign * sample.scores[model]
-    count = min(max(len(sample) // 15, 2), _MOST_BANDS)
+    count = min(max(len(sample) // 10, 2), _MOST_BANDS)
     edges = np.sort(cuts)[np.arange(1, count) * len(cuts) // count]
     # A tie that spans two edges is a band of its own.
     spanning = edges[1:][edges[1:] == edges[:-1]]

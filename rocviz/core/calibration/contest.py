@@ -61,7 +61,7 @@ class Contest:
 
     def rule_at(self, slope: float) -> Rule:
         evidence = math.log(slope) if slope > 0 else -math.inf
-        winner = self.winners[_BORDERS.searchsorted(evidence, "right")]
+        winner = int(self.winners[_BORDERS.searchsorted(evidence, "right")])
         return self.entrants[winner].rule_from(evidence)
 
     def marks(self) -> Floats:
@@ -75,7 +75,8 @@ class Contest:
             ends[0],
             _BORDERS[np.diff(self.winners) != 0],
         )
-        return np.exp(np.concatenate(levels).clip(_LEVELS[0], _LEVELS[-1]))
+        slopes: Floats = np.exp(np.concatenate(levels).clip(_LEVELS[0], _LEVELS[-1]))
+        return slopes
 
 
 def _variance(rate: Floats, size: float) -> Floats:

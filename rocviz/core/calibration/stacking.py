@@ -37,7 +37,7 @@ def stack(
     evidence = np.array([fit.at(curve.sign * scores[curve.model]) for curve, fit in members])
     losses = np.array([fit.loss for _, fit in members])
     softened = sizes.softened(masses * labels, masses * ~labels)
-    kept = np.arange(len(members))
+    kept = list(range(len(members)))
     while len(kept) > 1:
         start = np.exp(-_TEMPERATURE * (losses[kept] - losses[kept].min()))
         mean = np.concatenate(([sizes.log_odds], start / start.sum()))[None]
@@ -46,7 +46,7 @@ def stack(
         intercept, *weights = fit_logistic(design, softened, masses, mean, precision)[0][0]
         if min(weights) >= _LEAST_WEIGHT:
             break
-        kept = np.delete(kept, np.argmin(weights))
+        del kept[int(np.argmin(weights))]
     else:
         return None
 
