@@ -9,6 +9,7 @@ import asyncio
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -173,7 +174,10 @@ def claims(lone, first, second, memory, study, log):
 
 
 def bounded(work):
-    return asyncio.run(asyncio.wait_for(work, MOST_SECONDS))
+    with asyncio.Runner() as runner:
+        # A thread each, so that no pupil's requests wait for another's on this side.
+        runner.get_loop().set_default_executor(ThreadPoolExecutor(PUPILS))
+        return runner.run(asyncio.wait_for(work, MOST_SECONDS))
 
 
 def main():

@@ -1,11 +1,13 @@
 """`rocviz`, but printing a line for each model that it fits on built-in data."""
 
 import sys
+from importlib import import_module
 
 MARK = "fitting:"
 
 
 def main():
+    import_module("rocviz.ui.server")  # before pandas, as when rocviz starts
     from rocviz.cli.main import main as rocviz
     from rocviz.learning.training import Training
 

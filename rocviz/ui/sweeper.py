@@ -18,12 +18,14 @@ from streamlit.runtime import Runtime
 SWEEP_SECONDS = 15
 """A sweep holds up every page for about a tenth of a second, so it is rare."""
 
+# Arrow's own allocator keeps most of what an upload took, even when asked to release it.
+# Arrow reads this once, when pandas loads it.
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+
 
 @asynccontextmanager
 async def sweeping(seconds: float = SWEEP_SECONDS) -> AsyncIterator[None]:
-    """Enter this before pandas loads, on the event loop where Streamlit changes its sessions."""
-    # Arrow's own allocator keeps most of what an upload took, even when asked to release it.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    """On the server's event loop, which is where Streamlit changes its sessions."""
     task = asyncio.create_task(_sweep_every(seconds))
     try:
         yield
