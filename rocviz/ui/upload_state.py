@@ -109,12 +109,13 @@ class Upload:
 
 
 def current_upload() -> Upload | None:
-    upload: Upload | None = st.session_state.get(_KEY)
+    upload: Upload | None = st.session_state.get(_KEY, [None])[0]
     return upload
 
 
 def set_upload(upload: Upload | None) -> None:
-    st.session_state[_KEY] = upload
+    # In place: Streamlit keeps a replaced value until the next run, and this one may be large.
+    st.session_state.setdefault(_KEY, [None])[0] = upload
 
 
 def change_upload(change: Callable[[Upload], Upload]) -> None:

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 from streamlit.testing.v1 import AppTest
 
 from rocviz.data.dataset import Dataset
@@ -19,7 +22,7 @@ def script():
 def app_with(content=None):
     app = AppTest.from_function(script, default_timeout=60)
     if content is not None:
-        app.session_state["upload"] = Upload(File("mine.csv", content.encode()))
+        app.session_state["upload"] = [Upload(File("mine.csv", content.encode()))]
     return app.run()
 
 
@@ -35,11 +38,19 @@ def opened(app):
 
 def test_a_rerun_gives_the_same_object_and_a_choice_reads_nothing_again():
     app = app_with(CLEAN)
-    source, table = result(app), app.session_state["upload"].file.table
+    source, table = result(app), app.session_state["upload"][0].file.table
     assert result(app.run()) is source and result(opened(app)) is source
     app.multiselect(key="choice-lower_is_positive").select("svm").run()
     assert result(app).validation.sample.lower_is_positive == {"svm"}
-    assert app.session_state["upload"].file.table is table
+    assert app.session_state["upload"][0].file.table is table
+
+
+def test_a_removed_upload_is_freed_at_once():
+    app = app_with(CLEAN)
+    file = weakref.ref(app.session_state["upload"][0].file)
+    opened(app).button(key="remove-data").click().run()
+    gc.collect()
+    assert file() is None
 
 
 def test_each_example_works_with_one_click():
