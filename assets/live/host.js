@@ -6,7 +6,10 @@
 import { element } from "./dom.js";
 
 const hosts = new WeakMap();
-const QUIET_MS = 120; // a held arrow key reports once, when it stops
+const QUIET_MS = 120;
+let keyHeld = false; // a held key reports once, when it stops
+addEventListener("keydown", (event) => (keyHeld = event.repeat), true);
+addEventListener("keyup", () => (keyHeld = false), true);
 
 export function show(component, scene) {
   const parent = component.parentElement;
@@ -68,10 +71,13 @@ class Store {
   /** On release: repaint, and report to Python. */
   commit(changes = {}) {
     this.move(changes);
-    this.#timer = setTimeout(() => {
-      this.#unreported = false;
-      this.#stamp = `${Date.now()}-${Math.random()}`;
-      this.#component.setStateValue("report", { values: this.values, stamp: this.#stamp });
-    }, QUIET_MS);
+    this.#timer = setTimeout(
+      () => {
+        this.#unreported = false;
+        this.#stamp = `${Date.now()}-${Math.random()}`;
+        this.#component.setStateValue("report", { values: this.values, stamp: this.#stamp });
+      },
+      keyHeld ? QUIET_MS : 0,
+    );
   }
 }

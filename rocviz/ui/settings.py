@@ -27,7 +27,10 @@ class Setting(Generic[T]):
         if text is not None and text != self._text(value):
             with suppress(ValueError):
                 value = self.parse(text)
-        self.set(value)
+        if text == self._text(value):  # tidying a default away would add to the browser's history
+            st.session_state[self._key] = value
+        else:
+            self.set(value)
         return value
 
     def set(self, value: T) -> None:
