@@ -1,7 +1,7 @@
-// Expected cost against the prior. The costs reshape all of it, so all of it is redrawn.
+// Expected cost against the prior. The costs reshape its axes too, so it is all plain SVG.
 import { axes, clipped } from "./axes.js";
 import { shareScale } from "./controls.js";
-import { clamp, element, pathThrough, svg } from "./dom.js";
+import { clamp, element, pathThrough, redraw, svg } from "./dom.js";
 import { percent, significant } from "./format.js";
 import { cost, priorAtSlope } from "./formulas.js";
 
@@ -28,12 +28,13 @@ const LOGIT = {
  * Dragging across the chart moves the prior.
  */
 export function costCurve(store, hull, others) {
-  const chart = svg("svg", { class: "live-overlay" });
+  const [curves, marks] = [0, 1].map(() => svg("svg", { class: "live-overlay" }));
   const label = "Cost curve: expected cost against the prior";
   const node = element(
     "div",
     { class: "live-plot live-cost", role: "img", "aria-label": label },
-    chart,
+    curves,
+    marks,
   );
   let frame = null;
   let axis = LINEAR;
@@ -58,25 +59,22 @@ export function costCurve(store, hull, others) {
     node.hasPointerCapture(event.pointerId) && store.move(priorUnder(event));
   node.onpointerup = (event) => store.commit(priorUnder(event));
 
-  function paint(conditions, pick, { logarithmic }) {
-    if (!frame) return;
-    axis = logarithmic ? LOGIT : LINEAR;
-    const costAt = (prior, point) => cost({ ...conditions, prior }, point);
+  /** The axes and the curves, which the prior does not move. Returns their scales. */
+  function drawCurves(costs) {
+    const costAt = (prior, point) => cost({ ...costs, prior }, point);
     const trace = (point, from, to) =>
       priorsBetween(axis, from, to).map((prior) => [prior, costAt(prior, point)]);
     const envelope = (steps) =>
-      stretches(steps, conditions).map((s) => ({ ...s, points: trace(s.pick, s.from, s.to) }));
+      stretches(steps, costs).map((s) => ({ ...s, points: trace(s.pick, s.from, s.to) }));
     const lowest = envelope(hull);
     const peak = Math.max(...lowest.flatMap(({ points }) => points.map(([, y]) => y)));
-    const scale = costScale(peak || Math.min(conditions.fn, conditions.fp) / 10, logarithmic);
+    const scale = costScale(peak || Math.min(costs.fn, costs.fp) / 10, axis === LOGIT);
     const x = (prior) => frame.left + axis.share(prior) * frame.width;
     const y = (value) => frame.top + (1 - clamp(scale.share(value), -1e4, 1e4)) * frame.height;
     const line = (points, attributes) =>
       svg("path", { d: pathThrough(points.map(([p, c]) => [x(p), y(c)])), ...attributes });
-
-    const [hereX, hereY] = [x(conditions.prior), y(costAt(conditions.prior, pick))];
-    const floor = frame.top + frame.height;
-    chart.replaceChildren(
+    redraw(
+      curves,
       axes(
         frame,
         axis.ticks.map((p) => [x(p), percent(p, 4)]),
@@ -91,16 +89,35 @@ export function costCurve(store, hull, others) {
             { class: "live-faint", stroke: steps.colour },
           ),
         ),
-        line(trace(pick, 0, 1), { class: "live-iso" }),
         byColour(lowest).map((run) =>
           line(run.points, { class: "live-envelope", stroke: run.colour }),
         ),
-        svg("path", { class: "live-leader", d: `M${hereX},${frame.top}V${floor}` }),
+      ),
+    );
+    return { x, y, ruleLine: (point) => line(trace(point, 0, 1), { class: "live-iso" }) };
+  }
+
+  let drawn = {};
+  function paint(conditions, pick, { logarithmic }) {
+    if (!frame) return;
+    axis = logarithmic ? LOGIT : LINEAR;
+    const { fn, fp } = conditions;
+    const view = [fn, fp, logarithmic, frame.width, frame.height].join();
+    if (view !== drawn.view) drawn = { view, ...drawCurves({ fn, fp }) };
+
+    const [x, y] = [drawn.x(conditions.prior), drawn.y(cost(conditions, pick))];
+    const floor = frame.top + frame.height;
+    redraw(
+      marks,
+      clipped(
+        frame,
+        drawn.ruleLine(pick),
+        svg("path", { class: "live-leader", d: `M${x},${frame.top}V${floor}` }),
       ),
       svg("circle", {
         class: "live-pick",
-        cx: clamp(hereX, frame.left, frame.left + frame.width),
-        cy: clamp(hereY, frame.top, floor),
+        cx: clamp(x, frame.left, frame.left + frame.width),
+        cy: clamp(y, frame.top, floor),
         r: 6,
         fill: pick.colour,
       }),

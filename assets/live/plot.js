@@ -1,5 +1,5 @@
 // A Plotly figure, drawn once, under an SVG overlay that is cheap to redraw on every move.
-import { element, svg } from "./dom.js";
+import { element, redraw, svg } from "./dom.js";
 
 const loaded = new Promise((onload, onerror) => {
   const src = new URL("plotly.js", import.meta.url);
@@ -14,10 +14,10 @@ const CONFIG = {
 };
 
 /**
- * `figure` is Plotly's JSON. `redraw` is called whenever the axes or the size have changed.
+ * `figure` is Plotly's JSON. `onAxes` is called whenever the axes or the size have changed.
  * `frame()` is null until the figure is there.
  */
-export function plot(figure, redraw, { label, margin = { l: 58, r: 12, t: 8, b: 46 } } = {}) {
+export function plot(figure, onAxes, { label, margin = { l: 58, r: 12, t: 8, b: 46 } } = {}) {
   const canvas = element("div", { class: "live-canvas" });
   const overlay = svg("svg", { class: "live-overlay" });
   const node = element(
@@ -41,8 +41,8 @@ export function plot(figure, redraw, { label, margin = { l: 58, r: 12, t: 8, b: 
     if (canvas.layout) return Plotly.relayout(canvas, size);
     await Plotly.newPlot(canvas, figure.data, { ...layout, ...size }, CONFIG);
     drawn = true;
-    canvas.on("plotly_afterplot", redraw);
-    redraw();
+    canvas.on("plotly_afterplot", onAxes);
+    onAxes();
   });
   resized.observe(node);
 
@@ -73,7 +73,7 @@ export function plot(figure, redraw, { label, margin = { l: 58, r: 12, t: 8, b: 
     canvas,
     frame,
     destroy,
-    draw: (...shapes) => overlay.replaceChildren(...shapes.flat(Infinity).filter(Boolean)),
+    draw: (...shapes) => redraw(overlay, shapes),
     relayout: (changes) => drawn && window.Plotly.relayout(canvas, changes),
   };
 }

@@ -53,7 +53,7 @@ export function selectorTable(selectors, { tested, help }) {
       [rule.label, ...numbers.map((number) => significant(number))].forEach((text, i) =>
         setText(cells[i], text),
       );
-      cells[0].title = rule.label;
+      if (cells[0].title !== rule.label) cells[0].title = rule.label;
       mark.style.fill = rule.colour;
     }
     if (rows.length > 2) setText(remark, beaten ? help.beaten : help.same);
