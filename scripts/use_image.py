@@ -85,6 +85,7 @@ def start_a_run(page, stranger, server, volume):
     stranger.goto(page.url)
     expect(stranger.get_by_role("button", name="Cancel")).to_be_disabled()
     expect(stranger.get_by_role("button", name="Delete")).to_have_count(0)
+    stranger.context.close()
     passed("a run belongs to the browser that started it")
     (manifest,) = volume.glob(f"runs/*/{MANIFEST}")
     return Run(manifest.parent)
@@ -100,6 +101,8 @@ def resume(page, run):
     while (status := run.status()).done == kept and time.monotonic() < deadline:
         time.sleep(0.2)
     assert status.done > kept > 0 and not status.failures, status
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Cancelled after")).to_be_visible()
     passed(f"after a restart, its owner resumes it from {kept} units")
 
 
@@ -116,10 +119,10 @@ def main(image):
         check_compiled_code_is_kept(container)
         page, stranger = driver.new_page(browser), driver.new_page(browser)
         with started(container) as server:
-            use_pages(page, server, data_sets)
             run = start_a_run(page, stranger, server, Path(volume))
-        with started(container):
+        with started(container) as server:
             resume(page, run)
+            use_pages(page, server, data_sets)
         with started(container, ["STREAMLIT_SERVER_BASE_URL_PATH=rocviz"], "/rocviz") as server:
             page.goto(f"{server}/")
             explore_page.ready(page)
