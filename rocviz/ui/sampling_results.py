@@ -114,8 +114,8 @@ def results_view(run: Run[SamplingStudy]) -> None:
     if entry := CATALOG.get(name):
         st.caption(
             literal(
-                f"{entry.description} Positive: {entry.positive}. Data: {entry.credit}; "
-                f"licence {entry.licence}."
+                f"{entry.title}: {entry.description} Positive: {entry.positive}. "
+                f"Data: {entry.credit}; licence {entry.licence}."
             )
         )
 
@@ -201,7 +201,7 @@ def _levels(shown: _Shown) -> None:
     st.markdown(
         "**How it got there.** A wrapper drops negatives step by step, then adds SMOTE positives "
         "to its best level. Each phase ends after three steps with no improvement. The large "
-        "marker is its choice."
+        "marker is its choice. The paths are set a little apart, so that none hides another."
     )
     figure_place, options = st.columns([4, 1])
     folds = list(paths[FOLD].drop_duplicates().itertuples(index=False, name=None))
@@ -221,6 +221,11 @@ def _levels(shown: _Shown) -> None:
 def _claims(run: Run[SamplingStudy]) -> None:
     findings = derived(
         run, "claims", lambda: judge(run_table(run, "results"), run_table(run, "paths"))
+    )
+    main = findings[findings["claim"] == findings["claim"].iloc[0]]
+    st.markdown(
+        f"The paper's main claim, “{main['claim'].iloc[0]}”, holds on "
+        f"**{main['holds'].sum()} of {len(main)}** data sets here."
     )
     verdicts = (
         findings["holds"].map({True: ":green[**✓**] ", False: ":red[**✗**] "})

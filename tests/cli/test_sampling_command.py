@@ -31,6 +31,9 @@ def test_runs_on_a_users_table_and_reports_again_without_rerunning(tmp_path, cap
     report = capsys.readouterr().out
     assert "Where 2% of cases" in report
     assert "NCE is linear" in report
+    assert main([*command, "--claims"]) == 0
+    figures = capsys.readouterr().out
+    assert "lowest R²" in figures and " of 78" in figures and " of 78" not in report
     assert results.stat().st_mtime_ns == written
 
 

@@ -67,10 +67,14 @@ class Advice:
         kind = "wrapper" if rival in WRAPPERS else "choice without sampling"
         wins, losses = self.wins(best, rival), self.wins(rival, best)
         is_clear = self.folds > 2 and wins >= CLEAR_SHARE * self.folds
+        rival_leads = next(iter(self.values)) == rival
+        if rival_leads:
+            ending = ": the wrapper does not win most folds, so its lead may be chance"
+        else:
+            ending = "" if is_clear else ", so the difference may be chance"
         return (
             f"Its mean {MEASURES[self.measure]} is {own}, against {other} for the best {kind} "
-            f"({rival.title}). Of {self.folds} folds it wins {wins} and loses {losses}"
-            f"{'' if is_clear else ', so the difference may be chance'}."
+            f"({rival.title}). Of {self.folds} folds it wins {wins} and loses {losses}{ending}."
         )
 
     def ranking(self) -> pd.DataFrame:

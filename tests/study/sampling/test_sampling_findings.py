@@ -74,6 +74,7 @@ def test_a_wrapper_is_advised_only_if_it_wins_most_folds(losses, words):
     advice = Advice(0.3, "nce", 0.1, values, levels)
     assert words in advice.headline()
     assert "may be chance" in advice.evidence()
+    assert ("does not win most folds" in advice.evidence()) == (words == "do not resample")
 
 
 def test_figures_show_the_tables(shipped):
