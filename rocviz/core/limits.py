@@ -1,5 +1,6 @@
 """Limits that a rule must respect, and the cheapest real rule that does."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
@@ -48,6 +49,13 @@ class Limit:
         """The limited share at each point. Having no PPV counts as a PPV of 0."""
         part, whole = self._fraction(conditions, fpr, tpr)
         return part / np.where(whole > 0, whole, 1)
+
+    def share_at(self, conditions: Conditions, fpr: float, tpr: float) -> float:
+        return float(self.measure(conditions, np.array(fpr), np.array(tpr)))
+
+    def flags_in(self, volume: int) -> int:
+        """A limit on the flag rate as a whole number of flags that is no stricter."""
+        return math.ceil(round(self.value * volume, 6))
 
     def margin(self, conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
         """A linear function of the rates that is negative outside the limit."""
@@ -119,13 +127,17 @@ class LimitsConflictError(InputError):
     of those, eased just enough. Wording them takes further searches, so it waits until asked.
     """
 
+    volume: int | None = None
+    """Set this to have a flag rate told as a number of flags among so many cases."""
+
     def __init__(self, space: RocSpace, conditions: Conditions, limits: Limits) -> None:
         super().__init__()
         self._space, self._conditions, self._limits = space, conditions, limits
 
     def __str__(self) -> str:
-        conflict, nearest = self.conflict, self.nearest
-        options = ", or ".join(map(str, nearest))
+        nearest = self.nearest
+        conflict = " and ".join(map(self.phrase, self.conflict))
+        options = ", or ".join(map(self.phrase, nearest))
         if len(nearest) == 1:
             return (
                 f"No rule has {conflict} at this prior. The nearest that can be had is "
@@ -135,6 +147,11 @@ class LimitsConflictError(InputError):
             f"These limits conflict: no rule has {conflict}. With the rest unchanged, the "
             f"nearest that can be had is {options}. Ease one of them."
         )
+
+    def phrase(self, limit: Limit) -> str:
+        if self.volume is None or limit.name != "max_flag_rate":
+            return str(limit)
+        return f"at most {limit.flags_in(self.volume):,} flags in {self.volume:,} cases"
 
     @property
     def conflict(self) -> Limits:
@@ -161,7 +178,7 @@ class LimitsConflictError(InputError):
             conflict.without(limit), shortfall
         )
         assert rule is not None
-        reached = float(limit.measure(self._conditions, *map(np.array, self._space.rates(rule))))
+        reached = limit.share_at(self._conditions, *self._space.rates(rule))
         # Rounded towards the easy side, so that the value works when it is typed in.
         rounding = Context(4, ROUND_FLOOR if limit.sign > 0 else ROUND_CEILING)
         return Limit(limit.name, float(rounding.plus(Decimal(f"{reached:.14g}"))))

@@ -136,8 +136,14 @@ class Decision:
             lr_negative=(1 - point.tpr) / (1 - point.fpr) if point.fpr < 1 else None,
         )
 
-    def saving(self, baseline: Pick) -> float:
-        """Expected cost that the pick saves against another rule, over the volume of cases."""
+    def saving(self, baseline: Pick | str) -> float:
+        """Expected cost saved over the volume, against another pick or a baseline's name."""
+        if isinstance(baseline, str):
+            if baseline not in self.baselines:
+                raise InputError(
+                    f"There is no baseline {baseline!r}. Use one of: {', '.join(self.baselines)}."
+                )
+            baseline = self.baselines[baseline]
         return self.outcome(baseline).cost - self.outcome().cost
 
     def add_error_bars(

@@ -1,13 +1,14 @@
 """What the user asks for, whether by page, command or library, and the rule that answers it."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict, Unpack
 
 from rocviz.core.conditions import Conditions, Metric, metric_named
 from rocviz.core.errors import InputError
-from rocviz.core.limits import LIMITS, Limits, cheapest_within
+from rocviz.core.limits import LIMITS, Limits, LimitsConflictError, cheapest_within
 from rocviz.core.numbers import parse_share
 from rocviz.core.ranges import MINIMAX, Ranges, Regrets, Span
 from rocviz.core.rules import Rule
@@ -45,6 +46,7 @@ class Request:
     """Conditions, and what else decides the rule or describes its use.
 
     `current` is the rule in use today: a model and its threshold, or a classifier and None.
+    `flags_counted` says that the limit on the flag rate was given as a number of flags.
     """
 
     conditions: Conditions
@@ -55,6 +57,7 @@ class Request:
     ranges: Ranges = field(default_factory=Ranges)
     volume: int = DEFAULT_VOLUME
     current: tuple[str, float | None] | None = None
+    flags_counted: bool = False
 
     def __post_init__(self) -> None:
         if self.selector is not None:
@@ -89,6 +92,8 @@ class Request:
             ),
             volume=volume,
             current=_current(options.get("current")),
+            flags_counted=options.get("max_flags") is not None
+            and options.get("max_flag_rate") is None,
         )
 
     @property
@@ -99,18 +104,29 @@ class Request:
         return LIMITS if self.limits else self.selector or DEFAULT_SELECTOR
 
     def choose(self, space: RocSpace) -> Rule:
-        if self.ranges:
-            return Regrets(space, self.conditions, self.limits, self.ranges).minimax()
-        if self.limits:
-            return cheapest_within(space, self.conditions, self.limits)
+        try:
+            if self.ranges:
+                return Regrets(space, self.conditions, self.limits, self.ranges).minimax()
+            if self.limits:
+                return cheapest_within(space, self.conditions, self.limits)
+        except LimitsConflictError as conflict:
+            conflict.volume = self.volume if self.flags_counted else None
+            raise
         return selector_named(self.method).choose(space, self.conditions, self.metric)
 
 
-def _number(value: float | str | None, name: str) -> float | None:
+def _number(value: float | str | None, name: str, example: str = "2.5") -> float | None:
     try:
         return None if value is None else float(value)
     except (TypeError, ValueError, OverflowError):
-        raise InputError(f"The {name} is {value!r}. Give a number, such as 2.5.") from None
+        raise InputError(f"The {name} is {value!r}. Give a number, such as {example}.") from None
+
+
+def _count(value: float | str | None, name: str) -> float | None:
+    """A number of cases, which may be typed as rocviz prints it: 300,000."""
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value):
+        value = value.replace(",", "")
+    return _number(value, name, "5000")
 
 
 def _share(value: Share | None, name: str) -> float | None:
@@ -118,7 +134,7 @@ def _share(value: Share | None, name: str) -> float | None:
 
 
 def _volume(value: float | str | None) -> int:
-    if (volume := _number(value, "volume")) is None:
+    if (volume := _count(value, "volume")) is None:
         return DEFAULT_VOLUME
     if not (1 <= volume <= MAX_VOLUME and volume.is_integer()):
         raise InputError(f"The volume is {volume:g}. Give a whole number of cases, from 1 to 1e15.")
@@ -127,7 +143,7 @@ def _volume(value: float | str | None) -> int:
 
 def _limits(options: Options, volume: int) -> Limits:
     flag_rate = _share(options.get("max_flag_rate"), "greatest flag rate")
-    if (flags := _number(options.get("max_flags"), "greatest number of flags")) is not None:
+    if (flags := _count(options.get("max_flags"), "greatest number of flags")) is not None:
         if not 0 <= flags <= volume:
             raise InputError(
                 f"The limit is {flags:g} flags among {volume:,} cases. Give 0 flags or more, "

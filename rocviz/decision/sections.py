@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 EFFECT = "What it will do"
 REACH = "How far it holds"
+LUCK = "How much is luck"
 SELECTORS = "What each selector picks"
+DATA = "The data"
 QUICK = 500_000
 """Up to this many scores (rows times models), every selector is quick."""
 
@@ -81,8 +83,24 @@ def sections(decision: Decision, *, quick: bool = False) -> dict[str, list[Block
         "The prior, from unlabelled scores": (
             [estimate.sentence, *estimate.warnings] if estimate else []
         ),
-        "How much is luck": [block for part in error_bars if part for block in part.blocks()],
+        LUCK: [block for part in error_bars if part for block in part.blocks()],
         SELECTORS: [*selector_blocks(decision, quick=quick)],
-        "The data": [" ".join(decision.origin.notes), tables.auc_table(decision)],
+        DATA: [" ".join(decision.origin.notes), tables.auc_table(decision)],
     }
     return {title: list(filter(None, blocks)) for title, blocks in every.items() if any(blocks)}
+
+
+def brief_sections(decision: Decision) -> dict[str, list[Block]]:
+    """The same account for a terminal: tables of one rule are folded into a few lines."""
+    statistics = decision.statistics
+    asked_for = (statistics.comparison, statistics.bootstrap)
+    data = " ".join(filter(None, (*decision.origin.notes, wording.auc_sentence(decision))))
+    brief = sections(decision, quick=True)
+    brief[EFFECT] = [
+        tables.rates_table(decision),
+        f"{wording.outcome_sentence(decision)} {wording.optimism(decision)}",
+        tables.savings_table(decision),
+    ]
+    brief[LUCK] = [block for part in asked_for if part for block in part.blocks()]
+    brief[DATA] = [data] if data else []
+    return {title: blocks for title, blocks in brief.items() if blocks}

@@ -12,7 +12,7 @@ from rocviz.core.oracle import ORACLE
 from rocviz.core.phrases import rule_label
 from rocviz.core.picks import Performance, Pick
 from rocviz.decision.baselines import CURRENT, YOUDEN
-from rocviz.decision.wording import cases, count
+from rocviz.decision.wording import cases, count, share_span
 
 if TYPE_CHECKING:
     from rocviz.decision.decision import Decision
@@ -25,7 +25,7 @@ MEANINGS = {
     "NPV": "of unflagged cases are negative",
     "Flag rate": "of all cases are flagged",
     "Likelihood ratio +": "a flag multiplies the odds by this",
-    "Likelihood ratio -": "no flag multiplies the odds by this",
+    "Likelihood ratio -": "the lack of a flag multiplies them by this",
     "Expected cost": "per case",
 }
 
@@ -66,6 +66,32 @@ def measures_table(decision: Decision, leave_out: Collection[str] = ()) -> Table
     return Table(["Measure", *columns, "Meaning"], rows, numbers=len(columns))
 
 
+def rates_table(decision: Decision) -> Table:
+    """The main measures across the page, with the counts and intervals behind them."""
+    names = ["Sensitivity", "Specificity", "PPV", "NPV", "Likelihood ratio +", "Likelihood ratio -"]
+
+    def row(title: str, point: Performance) -> list[str]:
+        return [title, *map(measures(decision, point).__getitem__, names)]
+
+    rows = [row("Validation", decision.pick)]
+    evidence = decision.statistics.evidence
+    if evidence and not evidence.counts.exact:
+        positives, negatives = evidence.counts.positives, evidence.counts.negatives
+        right = [
+            f"{positives.flagged:,} of {positives.rows:,}",
+            f"{negatives.rows - negatives.flagged:,} of {negatives.rows:,}",
+        ]
+        intervals = evidence.plain.measures(decision.conditions)
+        spans = (intervals[name.lower()] for name in names[:4])
+        rows += [
+            ["Rows", *right, "", "", "", ""],
+            ["95% interval", *(share_span(s, 2) if s else NOT_DEFINED for s in spans), "", ""],
+        ]
+    if decision.pick.test:
+        rows.append(row("Test", decision.pick.test))
+    return Table(["", *names[:4], "LR+", "LR-"], rows)
+
+
 def confusion_table(decision: Decision) -> Table:
     outcome = decision.outcome()
     return Table(
@@ -102,7 +128,7 @@ def savings_table(decision: Decision) -> Table:
     for key, baseline in decision.baselines.items():
         label = rule_label(baseline.rule)
         rows.append(row(f"{names[key]}: {label}" if key in names else label.capitalize(), baseline))
-    on_test = ["On test data"] if pick.test else []
+    on_test = ["Saves on test"] if pick.test else []
     return Table([f"In {cases(decision)}", "Catches", "Cost", "This rule saves", *on_test], rows)
 
 
@@ -117,7 +143,7 @@ def selectors_table(picks: Mapping[str, Pick], metric: Metric) -> Table:
         return cells
 
     header = ["Selector", "Rule", "TPR", "FPR", "PPV", f"{metric.capitalize()} cost"]
-    header += ["On test data", "Regret"] if oracle else []
+    header += ["Test cost", "Regret"] if oracle else []
     return Table(header, [row(name, pick) for name, pick in picks.items()], words=2)
 
 

@@ -6,7 +6,7 @@ import re
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from rocviz.decision.sections import Block, grounds, sections
+from rocviz.decision.sections import Block, brief_sections, grounds
 from rocviz.decision.tables import Table
 
 if TYPE_CHECKING:
@@ -18,10 +18,10 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def decision_text(decision: Decision, width: int | None = None) -> str:
     """Prose is wrapped only if `width` is given, so that a script finds each sentence whole."""
-    opening = [decision.sentence, " ".join(grounds(decision))]
-    opening += [f"Warning: {warning}" for warning in decision.warnings]
-    parts = [_block(text, width, "") for text in opening]
-    for title, blocks in sections(decision, quick=True).items():
+    parts = [_block(text, width, "") for text in (decision.sentence, " ".join(grounds(decision)))]
+    if warnings := decision.warnings:
+        parts.append("\n".join(_block(f"Warning: {text}", width, "", "  ") for text in warnings))
+    for title, blocks in brief_sections(decision).items():
         parts.append(f"{title}\n" + "\n\n".join(_block(block, width, "  ") for block in blocks))
     return "\n\n".join(parts)
 
@@ -31,7 +31,7 @@ def _printable(text: str) -> str:
     return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text.translate(_SIGNS))
 
 
-def _block(block: Block, width: int | None, indent: str) -> str:
+def _block(block: Block, width: int | None, indent: str, hanging: str = "") -> str:
     if isinstance(block, Table):
         return "\n".join((indent + line).rstrip() for line in _table_lines(block))
     if width is None:
@@ -40,7 +40,7 @@ def _block(block: Block, width: int | None, indent: str) -> str:
         _printable(block),
         width,
         initial_indent=indent,
-        subsequent_indent=indent,
+        subsequent_indent=indent + hanging,
         break_on_hyphens=False,
         break_long_words=False,
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rocviz.core.conditions import Conditions
@@ -16,10 +17,17 @@ from rocviz.core.spaces import ScoreSpace
 if TYPE_CHECKING:
     from rocviz.decision.decision import Decision
 
+_SHOW: dict[str, Callable[[float, int], str]] = {"prior": percent, "cost ratio": significant}
+
 
 def count(cases: float) -> str:
     """An expected number of cases: whole, unless that would hide a small one."""
     return f"{round(cases):,}" if cases >= 10 else significant(cases, 2)
+
+
+def share_span(span: Span, digits: int = 3) -> str:
+    """An interval of a share. Near 100%, a fixed number of digits would print both ends alike."""
+    return " to ".join(_ends(span, percent, digits))
 
 
 def cases(decision: Decision) -> str:
@@ -64,34 +72,60 @@ def reasons(decision: Decision) -> list[str]:
 
 
 def warnings(decision: Decision) -> list[str]:
-    request, found = decision.request, []
-    stated = request.conditions
-    if request.prior_assumed:
-        own = "the data's own share of positives" if decision.validation.prior else "an even split"
-        found.append(
-            f"No prior was given, so this assumes {own}, {percent(stated.prior, 3)}. That is wrong "
-            "for down-sampled or case-control data: give the share that you expect in use."
-        )
-    for name, value, (low, high) in zip(
-        ("prior", "cost ratio"),
-        (stated.prior, stated.cost_ratio),
-        request.ranges.spans(stated),
-        strict=True,
-    ):
-        if not low * (1 - 1e-9) <= value <= high * (1 + 1e-9):
-            found.append(
-                f"The {name} lies outside its range. The range chooses the rule, but its results "
-                f"and any limits are judged at the {name} itself: set that to a likely value."
-            )
-    if decision.pick.test is not None:
-        on_test = decision.pick.test
-        if broken := request.limits.broken_at(stated, on_test.fpr, on_test.tpr):
-            found.append(
-                f"On the test data the rule does not keep to {listed(list(map(str, broken)))}. "
-                "Leave a margin if that matters."
-            )
     evidence = decision.statistics.evidence
-    return [*found, *(evidence.warnings if evidence else ()), *decision.origin.hints]
+    found = (
+        _assumed_prior(decision),
+        _outside_ranges(decision),
+        _broken_on_test(decision),
+        *(evidence.warnings if evidence else ()),
+        *decision.origin.hints,
+    )
+    return list(filter(None, found))
+
+
+def _assumed_prior(decision: Decision) -> str | None:
+    if not decision.request.prior_assumed:
+        return None
+    own = "the data's own share of positives" if decision.validation.prior else "an even split"
+    return (
+        f"No prior was given, so this assumes {own}, {percent(decision.conditions.prior, 4)}. "
+        "That is wrong for down-sampled or case-control data: give the share that you expect "
+        "in use."
+    )
+
+
+def _outside_ranges(decision: Decision) -> str | None:
+    stated = decision.conditions
+    values = (
+        (f"prior ({percent(stated.prior, 4)})", stated.prior),
+        (f"cost ratio ({significant(stated.cost_ratio)})", stated.cost_ratio),
+    )
+    outside = [
+        name
+        for (name, value), (low, high) in zip(
+            values, decision.request.ranges.spans(stated), strict=True
+        )
+        if not low * (1 - 1e-9) <= value <= high * (1 + 1e-9)
+    ]
+    if not outside:
+        return None
+    where = "lie outside their ranges" if outside[1:] else "lies outside its range"
+    return (
+        f"The {listed(outside)} {where}. Ranges only choose the rule: its results and any limits "
+        "are judged at the stated prior and costs, so set those to likely values."
+    )
+
+
+def _broken_on_test(decision: Decision) -> str | None:
+    if (test := decision.pick.test) is None:
+        return None
+    stated = decision.conditions
+    broken = [
+        f"its {LIMITED[limit.name]} is {percent(limit.share_at(stated, test.fpr, test.tpr), 4)}, "
+        f"{'under' if limit.sign > 0 else 'over'} the limit of {percent(limit.value, 4)}"
+        for limit in decision.request.limits.broken_at(stated, test.fpr, test.tpr)
+    ]
+    return f"On the test data the rule falls short: {'; '.join(broken)}." if broken else None
 
 
 def optimism(decision: Decision) -> str:
@@ -137,6 +171,21 @@ def reach_sentences(decision: Decision) -> list[str]:
             f"{percent(stated.prior, 4)} only. At another prior the rule may break them."
         )
     return found
+
+
+def outcome_sentence(decision: Decision) -> str:
+    """The confusion matrix in a line."""
+    outcome = decision.outcome()
+    return (
+        f"It flags {percent(decision.pick.flag_rate, 3)} of cases. In {decision.request.volume:,}: "
+        f"{count(outcome.tp)} caught, {count(outcome.fn)} missed, {count(outcome.fp)} false alarms "
+        f"and {count(outcome.tn)} left alone."
+    )
+
+
+def auc_sentence(decision: Decision) -> str | None:
+    aucs = [f"{model} {auc:.3f}" for model, auc in decision.auc.items() if auc is not None]
+    return f"AUC: {', '.join(aucs)}." if aucs else None
 
 
 def losers_sentence(decision: Decision) -> str | None:
@@ -209,6 +258,19 @@ def methods(decision: Decision) -> str:
             if len(results) > 1
             else "which are optimistic estimates, as the same data chose the rule."
         )
+        + _reported_intervals(decision)
+    )
+
+
+def _reported_intervals(decision: Decision) -> str:
+    evidence = decision.statistics.evidence
+    if evidence is None or evidence.counts.exact:
+        return ""
+    (low, high), sensitivity = evidence.plain.fpr, evidence.plain.tpr
+    return (
+        " Binomial 95% intervals on the validation data, which do not allow for the choice of "
+        f"rule, were {share_span(sensitivity)} for sensitivity and "
+        f"{share_span((1 - high, 1 - low))} for specificity."
     )
 
 
@@ -237,15 +299,14 @@ def _ranges_phrase(decision: Decision) -> str:
     return " and ".join(_span(span, name) for name, span in spans if span)
 
 
-def _ends(span: Span, name: str) -> list[str]:
+def _ends(span: Span, show: Callable[[float, int], str], digits: int = 3) -> list[str]:
     """Both ends, with enough digits to tell them apart."""
-    show = percent if name == "prior" else significant
-    options = ([show(end, digits) for end in span] for digits in range(3, 9))
-    return next((ends for ends in options if ends[0] != ends[1]), [show(span[0], 3)] * 2)
+    options = ([show(end, more) for end in span] for more in range(digits, 9))
+    return next((ends for ends in options if ends[0] != ends[1]), [show(span[0], digits)] * 2)
 
 
 def _span(span: Span, name: str) -> str:
-    return "a {} from {} to {}".format(name, *_ends(span, name))
+    return "a {} from {} to {}".format(name, *_ends(span, _SHOW[name]))
 
 
 def _open_span(span: Span, name: str, *, top: float) -> str:
@@ -253,8 +314,8 @@ def _open_span(span: Span, name: str, *, top: float) -> str:
     if low > 0 and high < top:
         return _span(span, name)
     if low > 0:
-        return f"any {name} above {_ends((low, low), name)[0]}"
-    return f"any {name}" + (f" below {_ends((high, high), name)[0]}" if high < top else "")
+        return f"any {name} above {_SHOW[name](low, 3)}"
+    return f"any {name}" + (f" below {_SHOW[name](high, 3)}" if high < top else "")
 
 
 def _binding(decision: Decision) -> list[str]:

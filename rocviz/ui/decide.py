@@ -77,7 +77,7 @@ def _no_rule(error: InputError) -> None:
     show_error(error)
     if isinstance(error, LimitsConflictError):
         for limit in error.nearest:
-            st.button(f"Accept {limit}", on_click=ease, args=(limit,))
+            st.button(f"Accept {error.phrase(limit)}", on_click=ease, args=(limit, error.volume))
 
 
 def _rule(decision: Decision) -> None:
@@ -88,8 +88,6 @@ def _rule(decision: Decision) -> None:
     warnings = [text for text in decision.warnings if text not in decision.origin.hints]
     if warnings:
         st.warning("\n\n".join(map(literal, warnings)), icon=":material/warning:")
-    if hybrid := wording.hybrid_sentence(decision):
-        st.info(literal(hybrid), icon=":material/casino:")
 
 
 def _effect(decision: Decision) -> None:
@@ -107,7 +105,10 @@ def _effect(decision: Decision) -> None:
         _table(tables.confusion_table(decision))
         others = tables.measures_table(decision, leave_out=_HEADLINES)
         _table(Table(others.header[:-1], [row[:-1] for row in others.rows]))
-        st.caption(literal(f"Likelihood ratio: {define('likelihood ratio')}"))
+        st.caption(
+            "A flag (+), or the lack of one (−), multiplies a case's odds of being positive by "
+            "its likelihood ratio. The expected cost is per case."
+        )
     with right:
         _table(tables.savings_table(decision))
         st.caption(
@@ -119,6 +120,8 @@ def _effect(decision: Decision) -> None:
 def _reach(decision: Decision) -> None:
     sentences = [*wording.reach_sentences(decision), wording.losers_sentence(decision)]
     st.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences if sentence))
+    if hybrid := wording.hybrid_sentence(decision):
+        st.info(literal(hybrid), icon=":material/casino:")
     left, right = st.columns(2, gap="medium")
     with left:
         limited = ", among the rules that meet your limits" if decision.request.limits else ""

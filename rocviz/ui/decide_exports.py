@@ -7,6 +7,7 @@ import streamlit as st
 from rocviz.core.errors import InputError
 from rocviz.core.spaces import ScoreSpace
 from rocviz.decision import wording
+from rocviz.decision.code import scoring_code
 from rocviz.decision.decision import Decision
 from rocviz.decision.exports import EXPORTS, pipeline_bytes
 from rocviz.learning.training import Fit
@@ -16,14 +17,6 @@ from rocviz.ui.text import literal
 MOST_SCORES = 3_000_000
 """A download is held in memory, and the table of thresholds takes about 150 bytes a score."""
 _LONG_CODE = 20
-
-_LOAD_PIPELINE = """\
-from skops.io import get_untrusted_types, load
-
-path = {file_name!r}
-pipeline = load(path, trusted=get_untrusted_types(file=path))  # trust only your own files
-scores[{title!r}] = pipeline.predict_proba(features)[:, 1]
-"""
 
 
 def exports_section(decision: Decision, source: Source) -> None:
@@ -62,11 +55,8 @@ def exports_section(decision: Decision, source: Source) -> None:
             st.code(code, language, height=320 if code.count("\n") > _LONG_CODE else "content")
             _button(decision, suffix, EXPORTS[suffix].file_name, None)
     if fits:
-        python.caption("To get `scores`, a dict, from a DataFrame of the original `features`:")
-        loads = (
-            _LOAD_PIPELINE.format(file_name=_pipeline_name(f), title=f.model.title) for f in fits
-        )
-        python.code("\n".join(loads), "python")
+        python.caption("To score new cases with the fitted pipeline, and flag them:")
+        python.code(scoring_code({fit.model.title: _pipeline_name(fit) for fit in fits}), "python")
 
 
 def _button(

@@ -70,11 +70,13 @@ def folded_input(source: Source) -> tuple[Options, DeltaGenerator]:
     return options, under_ranges
 
 
-def ease(limit: Limit) -> None:
-    """Put an eased limit in force."""
-    LIMITS[limit.name].set(limit.value)
-    if limit.name == "max_flag_rate":
-        MAX_FLAGS.set(None)
+def ease(limit: Limit, volume: int | None) -> None:
+    """Put an eased limit in force. With `volume`, a flag rate stays a number of flags."""
+    if limit.name != "max_flag_rate":
+        LIMITS[limit.name].set(limit.value)
+    else:
+        LIMITS[limit.name].set(limit.value if volume is None else None)
+        MAX_FLAGS.set(None if volume is None else float(limit.flags_in(volume)))
 
 
 def set_prior_range(prior: float, span: Span) -> None:

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -149,6 +150,22 @@ def test_the_text_leads_with_the_answer_and_says_what_it_assumes(file, run):
     assert all(word in out for word in ("case-control", "optimistic", "f1-max", "Youden", "AUC"))
     stated = run("select", file, "--prior", "0.17%")[1]
     assert "1 in 588" in stated and "case-control" not in stated
+
+
+def test_the_plain_text_is_short_and_error_bars_come_when_asked(file, run):
+    plain = run("select", file, "--prior", 0.2, "--cost-fn", 4)[1]
+    assert len(plain.splitlines()) <= 40
+    assert all(word in plain for word in ("LR+", "95% interval", "false alarms", "It flags"))
+    assert "DeLong" not in plain and "DeLong" in run("select", file, "--compare")[1]
+
+
+def test_a_conflict_over_a_number_of_flags_is_told_in_flags_that_work(file, run):
+    limits = "--prior", 0.1, "--volume", "300,000", "--min-sensitivity", 0.9, "--max-flags"
+    message = run("select", file, *limits, "1,500")[2]
+    asked, nearest = re.findall(r"at most ([\d,]+) flags in 300,000 cases", message)
+    assert asked == "1,500"
+    assert run("select", file, *limits, nearest)[0] == 0
+    assert run("select", file, *limits, 0.99 * int(nearest.replace(",", "")))[0] == 2
 
 
 def test_a_table_of_rates_needs_a_prior_and_names_a_classifier(tmp_path, run, record):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import rocviz
-from rocviz.decision import sections
+from rocviz.decision import sections, wording
 from rocviz.decision.record import rule_of_record
 
 # Thresholds in turn reach (FPR, TPR) = (0, 0.6), then (1/3, 0.8), then (0.5, 1).
@@ -90,6 +90,33 @@ def test_warnings_say_what_was_assumed_or_missed():
     assert any("outside its range" in warning for warning in outside.warnings)
     short = rocviz.select(LABELS, SCORES, min_sensitivity=0.8, test=(LABELS, SCORES[::-1]))
     assert any("On the test data" in warning for warning in short.warnings)
+
+
+def test_two_values_outside_their_ranges_make_one_warning_that_names_them():
+    ranges = {"prior_range": (0.1, 0.2), "cost_ratio_range": (5, 50)}
+    decision = rocviz.select(LABELS, SCORES, prior=0.5, **ranges)
+    [warning] = (text for text in decision.warnings if "outside" in text)
+    assert "prior (50%) and cost ratio (1)" in warning
+
+
+def test_a_limit_broken_on_test_data_is_told_with_the_share_reached():
+    decision = rocviz.select(LABELS, SCORES, min_sensitivity=0.8, test=([1, 1, 0], [1, 0, 0]))
+    assert any("sensitivity is 50%, under the limit of 80%" in text for text in decision.warnings)
+
+
+def test_a_saving_can_be_asked_for_by_name():
+    decision = rocviz.select(LABELS, SCORES, prior=0.2, cost_fn=3, cost_fp=2, volume=1000)
+    assert decision.saving("flag-nobody") == pytest.approx(360)
+    with pytest.raises(rocviz.InputError, match="youden"):
+        decision.saving("yoden")
+
+
+def test_intervals_near_100_percent_keep_their_ends_apart():
+    labels = np.arange(40_100) < 100
+    scores = labels | (np.arange(40_100) >= 40_062)  # 38 false alarms among 40,000
+    decision = rocviz.select(labels, scores.astype(float), prior=0.01)
+    assert "99.87% to 99.93%" in str(decision)
+    assert "99.87% to 99.93% for specificity" in wording.methods(decision)
 
 
 def test_a_large_plain_answer_fits_no_calibration(monkeypatch):

@@ -56,6 +56,16 @@ def test_limits_and_ranges_answer_without_sorting_again(weighted, monkeypatch):
     assert page.query_params["min-sensitivity"] in ("0.99", ["0.99"])
 
 
+def test_an_eased_number_of_flags_stays_in_its_own_box(weighted):
+    page = page_of(weighted, prior="0.1", **{"max-flags": "100", "min-sensitivity": "0.9"})
+    button = next(button for button in page.button if "flags in 10,000 cases" in button.label)
+    offered = button.label
+    button.click()
+    assert answer(run(page)).startswith("Use p")
+    assert f"at most {box(page, 'Most flags').value:,.0f} flags" in offered
+    assert box(page, "Greatest flag rate").value is None
+
+
 def test_an_impossible_prior_is_refused_aloud(weighted):
     page = page_of(weighted, prior="0.1")
     box(page, "Prior").set_value(100)
