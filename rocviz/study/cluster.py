@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import warnings
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -65,7 +66,10 @@ class DaskPool(Pool):
 
         if self._client.status != "running":
             raise self._lost()
-        self._threads = sum(self._client.nthreads().values())
+        try:
+            self._count_threads()
+        except OSError:
+            raise self._lost() from None
         with self._client.as_current(), suppress(TimeoutError):
             wait(list(self._flying), timeout, return_when="FIRST_COMPLETED")
         ended = [future for future in self._flying if future.done()]
@@ -83,7 +87,8 @@ class DaskPool(Pool):
         return outcome
 
     def _lost(self) -> ConnectionError:
-        return ConnectionError(f"The Dask scheduler at {self._address} has gone")
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # no traceback as well
+        return ConnectionError(f"the Dask scheduler at {self._address} has gone")
 
     def _check_workers(self) -> None:
         """Other versions could give other results."""
@@ -95,6 +100,10 @@ class DaskPool(Pool):
         for worker, versions in found.items():
             if differences := changes(library_versions(), versions, "is {} here and {} there"):
                 raise InputError(f"On the Dask worker {worker}, {'; '.join(differences)}. {remedy}")
+        self._count_threads()
+
+    def _count_threads(self) -> None:
+        """Workers may come and go during a run."""
         self._threads = sum(self._client.nthreads().values())
 
 

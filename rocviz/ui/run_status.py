@@ -104,7 +104,7 @@ def _standing(status: Status) -> str:
         return f"Running: {units}{left}"
     if status.state == "finished":
         return f"Finished, but {status.failed:,} of {status.total:,} units failed"
-    return f"{status.state.capitalize()} after {units}. These are kept."
+    return f"{status.state.capitalize()} after {units}" + ", which are kept" * (status.done > 0)
 
 
 def _button(run: Run[Any], status: Status, visitor: Visitor) -> InputError | None:

@@ -1,6 +1,6 @@
 """ROCCH's cost above the oracle's against a measure of each data set, with a fitted line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import product
 
 import numpy as np
@@ -18,10 +18,14 @@ def trend_figure(
     lines: pd.DataFrame,
     *,
     title_of_dataset: Callable[[str], str],
+    few_rows: Container[tuple[str, float]],
     title: tuple[str, str],
     most_columns: int = 5,
 ) -> go.Figure:
-    """A row of panels for each measure, and a column for each prior ratio."""
+    """A row of panels for each measure, and a column for each prior ratio.
+
+    The data sets and ratios in `few_rows` get hollow points.
+    """
     measures, ratios = points["measure"].unique(), sorted(points["prior_ratio"].unique())
     columns = min(len(ratios), most_columns)
     panels = Panels(len(measures) * len(ratios), columns, height=135, gap=84)
@@ -30,6 +34,9 @@ def trend_figure(
     for panel, (measure, ratio) in enumerate(product(measures, ratios)):
         rows = points[(points["measure"] == measure) & (points["prior_ratio"] == ratio)]
         x = rows["value"].to_numpy()
+        symbols = [
+            "circle-open" if (name, ratio) in few_rows else "circle" for name in rows["dataset"]
+        ]
         panels.axes(
             panel,
             f"Prior ratio {ratio:g}",
@@ -58,7 +65,7 @@ def trend_figure(
             x=x,
             y=rows["excess_cost"].to_numpy(),
             mode="markers",
-            marker={"color": colour_of(ROCCH), "size": 7, "opacity": 0.8},
+            marker={"color": colour_of(ROCCH), "size": 7, "opacity": 0.8, "symbol": symbols},
             text=[plain(title_of_dataset(name)) for name in rows["dataset"]],
             hovertemplate=f"%{{text}}<br>{measure}: %{{x:.4~g}}<br>"
             "Above the oracle: %{y:.3~g}<extra></extra>",

@@ -172,13 +172,14 @@ def _trends(view: View, figure: PaperFigure, cost_fn: float, datasets: Sequence[
     if points.empty:
         st.info("This figure needs ROCCH's results, and there are none here.")
         return
-    phone, lines = on_phone(), paper.trend_lines(points)
+    phone, lines, doubts = on_phone(), paper.trend_lines(points), view.doubts()
     drawn = view.kept(
         (figure, cost_fn, len(measured), phone),
         lambda: trend_figure(
             points,
             lines,
             title_of_dataset=view.run.title_of,
+            few_rows=set(zip(doubts["dataset"], doubts["prior_ratio"], strict=True)),
             title=_heading(view, figure, figure.title, cost_fn, phone),
             most_columns=1 if phone else 5,
         ),
@@ -186,8 +187,9 @@ def _trends(view: View, figure: PaperFigure, cost_fn: float, datasets: Sequence[
     data = points.merge(lines, "left", on=["measure", "prior_ratio"])
     show_with_data(drawn, data, name=f"figure-{figure.number}")
     st.caption(
-        "A point is one data set's mean over the repeats. Lines are least-squares fits, where "
-        "there are three points; their p-values are not corrected for the number of panels."
+        "A point is one data set's mean over the repeats, and is hollow if it rests on few rows. "
+        "Lines are least-squares fits, where there are three points; their p-values are not "
+        "corrected for the number of panels."
     )
 
 
