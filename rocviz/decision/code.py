@@ -136,26 +136,3 @@ def _sql_number(value: float) -> str:
         text += f" {operator} {min(scale, _SCALE)}"
         scale //= _SCALE
     return f"({text})"
-
-
-_SCORING = '''\
-from skops.io import get_untrusted_types, load
-
-from rule import flag
-
-PIPELINES = {files!r}
-
-
-def flag_cases(features):
-    """Which cases to flag. `features` is a DataFrame with the training table's columns."""
-    scores = {{}}
-    for model, path in PIPELINES.items():
-        pipeline = load(path, trusted=get_untrusted_types(file=path))  # trust only your own files
-        scores[model] = pipeline.predict_proba(features)[:, 1]
-    return flag(scores)
-'''
-
-
-def scoring_code(files: dict[str, str]) -> str:
-    """Python that takes raw features through each model's skops file, and then `rule.py`."""
-    return _SCORING.format(files=files)

@@ -6,7 +6,7 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from rocviz.core.errors import InputError
 
@@ -68,12 +68,3 @@ def save(decision: Decision, path: Path) -> None:
         raise InputError(
             f"{str(path)!r} cannot be written: {error.strerror}. Choose another place."
         ) from None
-
-
-def pipeline_bytes(pipeline: Any) -> bytes:
-    """A fitted scikit-learn pipeline in the skops format, which loads without running code."""
-    from zipfile import ZIP_DEFLATED
-
-    from skops.io import dumps
-
-    return bytes(dumps(pipeline, compression=ZIP_DEFLATED))

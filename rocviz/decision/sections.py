@@ -57,7 +57,7 @@ def selector_blocks(decision: Decision, *, quick: bool = False) -> list[Block]:
         note = (
             "The oracle is the hull's best rule with hindsight: a yardstick, not a rule to deploy."
         )
-        if any(pick.regret(oracle, decision.request.metric) < 0 for pick in picks.values()):
+        if any(tables.regret(pick, oracle, request.metric) < 0 for pick in picks.values()):
             note += " A rule off the hull can beat it, which makes its regret negative."
         blocks.append(note)
     return blocks

@@ -11,6 +11,7 @@ from rocviz.core.numbers import percent, significant
 from rocviz.core.oracle import ORACLE
 from rocviz.core.phrases import rule_label
 from rocviz.core.picks import Performance, Pick
+from rocviz.core.selectors import TIE
 from rocviz.decision.baselines import CURRENT, YOUDEN
 from rocviz.decision.wording import cases, count, share_span
 
@@ -132,6 +133,13 @@ def savings_table(decision: Decision) -> Table:
     return Table([f"In {cases(decision)}", "Catches", "Cost", "This rule saves", *on_test], rows)
 
 
+def regret(pick: Pick, oracle: Pick, metric: Metric) -> float:
+    """The regret to show: 0 where the two test costs tie but for rounding."""
+    assert oracle.test is not None
+    excess = pick.regret(oracle, metric)
+    return excess if abs(excess) > TIE * oracle.test.cost(metric) else 0
+
+
 def selectors_table(picks: Mapping[str, Pick], metric: Metric) -> Table:
     oracle = picks.get(ORACLE)
 
@@ -139,7 +147,10 @@ def selectors_table(picks: Mapping[str, Pick], metric: Metric) -> Table:
         cells = [name, rule_label(pick.rule), *map(_share, (pick.tpr, pick.fpr, pick.ppv))]
         cells.append(significant(pick.cost(metric)))
         if oracle and pick.test:
-            cells += [significant(pick.test.cost(metric)), significant(pick.regret(oracle, metric))]
+            cells += [
+                significant(pick.test.cost(metric)),
+                significant(regret(pick, oracle, metric)),
+            ]
         return cells
 
     header = ["Selector", "Rule", "TPR", "FPR", "PPV", f"{metric.capitalize()} cost"]

@@ -31,7 +31,8 @@ def share_span(span: Span, digits: int = 3) -> str:
 
 
 def cases(decision: Decision) -> str:
-    return f"{decision.request.volume:,} cases"
+    volume = decision.request.volume
+    return f"{volume:,} case{'s' * (volume != 1)}"
 
 
 def answer(decision: Decision) -> str:

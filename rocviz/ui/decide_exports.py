@@ -7,9 +7,9 @@ import streamlit as st
 from rocviz.core.errors import InputError
 from rocviz.core.spaces import ScoreSpace
 from rocviz.decision import wording
-from rocviz.decision.code import scoring_code
 from rocviz.decision.decision import Decision
-from rocviz.decision.exports import EXPORTS, pipeline_bytes
+from rocviz.decision.exports import EXPORTS
+from rocviz.decision.pipelines import pipeline_bytes, scoring_code
 from rocviz.learning.training import Fit
 from rocviz.ui.source import Source
 from rocviz.ui.text import literal
@@ -55,8 +55,8 @@ def exports_section(decision: Decision, source: Source) -> None:
             st.code(code, language, height=320 if code.count("\n") > _LONG_CODE else "content")
             _button(decision, suffix, EXPORTS[suffix].file_name, None)
     if fits:
-        python.caption("To score new cases with the fitted pipeline, and flag them:")
-        python.code(scoring_code({fit.model.title: _pipeline_name(fit) for fit in fits}), "python")
+        with python.expander("Score new cases with the fitted pipeline"):
+            st.code(scoring_code({fit.model.title: _pipeline_name(fit) for fit in fits}), "python")
 
 
 def _button(

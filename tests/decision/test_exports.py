@@ -1,17 +1,11 @@
 import csv
 import io
-import sys
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import rocviz
-from rocviz.data.dataset import Dataset
-from rocviz.decision.code import scoring_code
-from rocviz.decision.exports import EXPORTS, pipeline_bytes
-from rocviz.learning.models import MODELS
-from rocviz.learning.training import Training
+from rocviz.decision.exports import EXPORTS
 from tests.brute_force import rates
 
 HOSTILE = "=1+1</script><img src=x onerror=alert(1)>\x1b[2J"
@@ -57,31 +51,3 @@ def test_a_refused_export_leaves_the_file_as_it_was(tmp_path):
         decision.save(tmp_path / "absent" / "report.json")
     assert "Use A" in decision.to_html()
     assert b'"A","",,0.1,0.6' in EXPORTS[".csv"].data(decision)
-
-
-@pytest.mark.parametrize("name", MODELS)
-def test_a_saved_pipeline_gives_the_scores_that_were_judged(name):
-    from skops.io import get_untrusted_types, loads
-
-    features = pd.DataFrame({"x": SCORES[HOSTILE], "kind": pd.Categorical(list("abc") * 20)})
-    fit = Training(Dataset("made up", features, LABELS), np.arange(40), seed=0).fit(MODELS[name])
-    data = pipeline_bytes(fit.pipeline)
-    loaded = loads(data, trusted=get_untrusted_types(data=data))
-    np.testing.assert_allclose(loaded.predict_proba(features[40:])[:, 1], fit.scores[40:], 1e-12)
-
-
-def test_the_scoring_code_flags_raw_features_as_the_decision_does(tmp_path, monkeypatch):
-    features = pd.DataFrame({"x": SCORES[HOSTILE]})
-    model = next(iter(MODELS.values()))
-    fit = Training(Dataset("made up", features, LABELS), np.arange(40), seed=0).fit(model)
-    scores = {model.title: fit.scores[40:]}
-    decision = rocviz.select(LABELS[40:], scores, min_sensitivity=0.5, max_fpr=0.9)
-    decision.save(tmp_path / "rule.py")
-    (tmp_path / "model.skops").write_bytes(pipeline_bytes(fit.pipeline))
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
-    exec(scoring_code({model.title: "model.skops"}), names := {})
-    del sys.modules["rule"]
-    flagged = names["flag_cases"](features[40:])
-    assert 0 < flagged.sum() < 20
-    np.testing.assert_array_equal(flagged, decision.predict(scores))

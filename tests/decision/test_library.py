@@ -1,13 +1,16 @@
 import json
 import math
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import rocviz
-from rocviz.decision import sections, wording
+from rocviz.core.conditions import Conditions
+from rocviz.core.picks import Performance
+from rocviz.decision import sections, tables, wording
 from rocviz.decision.record import rule_of_record
 
 # Thresholds in turn reach (FPR, TPR) = (0, 0.6), then (1/3, 0.8), then (0.5, 1).
@@ -162,3 +165,14 @@ def test_a_bad_record_is_refused(text, cause):
 def test_malformed_options_are_input_errors(options):
     with pytest.raises(rocviz.InputError):
         rocviz.select(LABELS, SCORES, **options)
+
+
+def test_a_regret_that_is_only_rounding_shows_as_zero():
+    def pick(fpr, tpr):
+        test = Performance(fpr, tpr, Conditions(0.5, 1, 1))
+        return replace(rocviz.select(LABELS, SCORES).pick, test=test)
+
+    one, other = pick(0.1, 0.8), pick(0.2, 0.9)
+    assert one.regret(other, "expected") != 0
+    assert tables.regret(one, other, "expected") == 0
+    assert tables.regret(pick(0.2, 0.8), other, "expected") == pytest.approx(0.05)
