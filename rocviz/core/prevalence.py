@@ -1,8 +1,7 @@
 """The share of positives among unlabelled cases, supposing that only that share has changed.
 
-Any statistic's mean among them is then a mixture of its two class means, which gives the share
-whether or not the scores are well calibrated. The calibrated probability is the statistic that
-gives it most precisely.
+The estimate is Saerens' EM on calibrated scores. The interval does not rely on the calibration: any
+statistic's mean among those cases is a mixture of its two class means, which bounds the share.
 """
 
 import math
@@ -86,16 +85,14 @@ def estimate_prior(space: ScoreSpace, unlabelled: Mapping[str, Floats]) -> Prior
     new, given = new[~np.isnan(new)], len(new)
     known, sizes = evidence_of(space.sample.scores), space.calibration.sizes
 
-    prior, floor = 0.5, 0.5 / (len(new) + 1)
-    for _ in range(3):
-        means = _means(space.sample, sizes, known, new, prior)
-        mixed, positive, negative = (mean.value for mean in means)
-        if positive - negative < 1e-9:
-            raise InputError(
-                "No model tells the validation data's classes apart, so unlabelled scores say "
-                "nothing about the prior. State the prior, or use a better model."
-            )
-        prior = min(max((mixed - negative) / (positive - negative), floor), 1 - floor)
+    floor = 0.5 / (len(new) + 1)
+    prior = min(max(likeliest_prior(new), floor), 1 - floor)
+    means = _means(space.sample, sizes, known, new, prior)
+    if means[1].value - means[2].value < 1e-9:
+        raise InputError(
+            "No model tells the validation data's classes apart, so unlabelled scores say "
+            "nothing about the prior. State the prior, or use a better model."
+        )
     low, high = _fieller(*means)
     p_values = [mixture_p_value(space.curves[m], sizes, unlabelled[m]) for m in models]
     return PriorEstimate(
@@ -107,6 +104,22 @@ def estimate_prior(space: ScoreSpace, unlabelled: Mapping[str, Floats]) -> Prior
         models,
         min(1.0, len(models) * min(p_values)),
     )
+
+
+def likeliest_prior(evidence: Floats) -> float:
+    """The prior at which Saerens' EM comes to rest, given each case's log likelihood ratio.
+
+    EM itself creeps where positives are rare, so its fixed point is found by bisection.
+    """
+    counts, edges = np.histogram(evidence.clip(-30, 30), bins=60_000, range=(-30, 30))
+    levels, counts = ((edges[:-1] + edges[1:]) / 2)[counts > 0], counts[counts > 0]
+    low, high = -25.0, 25.0
+    for _ in range(40):
+        odds = (low + high) / 2
+        prior = 1 / (1 + math.exp(-odds))
+        rises = counts @ chance(levels + odds) > prior * len(evidence)
+        low, high = (odds, high) if rises else (low, odds)
+    return prior
 
 
 def _best_evidence(

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.known_truth import World, prior_accuracy
 from benchmarks.odd_scores import SHAPES
 from rocviz.core.errors import InputError
-from rocviz.core.prevalence import estimate_prior
+from rocviz.core.prevalence import estimate_prior, likeliest_prior
 from rocviz.core.sample import Sample
 from rocviz.core.spaces import ScoreSpace
 
@@ -65,3 +65,13 @@ def test_hopeless_inputs_are_refused():
     flat = ScoreSpace(Sample(np.arange(20) < 10, {"a": np.ones(20)}))
     with pytest.raises(InputError, match="tells the validation data's classes apart"):
         estimate_prior(flat, {"a": np.ones(5)})
+
+
+@pytest.mark.parametrize("prior", [0.03, 0.4, 0.9])
+def test_the_likeliest_prior_is_where_plain_em_comes_to_rest(prior):
+    rng = np.random.default_rng(0)
+    evidence = 2 * (rng.normal(size=3000) + 2 * (rng.random(3000) < prior)) - 2
+    rested = 0.5
+    for _ in range(2000):
+        rested = np.mean(1 / (1 + (1 - rested) / rested * np.exp(-evidence)))
+    assert likeliest_prior(evidence) == pytest.approx(rested, abs=1e-4)
