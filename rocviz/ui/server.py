@@ -3,6 +3,7 @@
 import gzip
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -19,6 +20,7 @@ from rocviz.paths import ASSETS, SITE
 from rocviz.ui.sweeper import sweeping
 
 FILES = "rocviz-files"
+_FIRST_PLOT_SECONDS = 4
 
 
 def serve(host: str | None, port: int | None) -> None:
@@ -53,13 +55,16 @@ def load_libraries() -> None:
 
 
 def _warm_up() -> None:
-    """Prepare the opening view while the first browser is still loading."""
+    """Prepare the opening view while the first browser loads, and later what a change needs."""
     load_libraries()
     _packed_plotly()
+    from rocviz.learning.models import PAPER_MODELS
     from rocviz.ui.explore_scene import scene_content
-    from rocviz.ui.trained import opening_source
+    from rocviz.ui.trained import load_models, opening_source
 
     scene_content(opening_source())
+    time.sleep(_FIRST_PLOT_SECONDS)
+    load_models(PAPER_MODELS)
 
 
 @cache

@@ -12,10 +12,11 @@ from rocviz.data.dataset import Dataset
 from rocviz.learning.models import MODELS, PAPER_MODELS, model_named
 from rocviz.learning.split import DEFAULT_SPLIT, PAPER_SPLITS, Split
 from rocviz.ui.glossary import define
+from rocviz.ui.opening import OPENING_DATASET, OPENING_SEED
 from rocviz.ui.settings import Setting
 from rocviz.ui.source import Source
 from rocviz.ui.text import literal, show_error
-from rocviz.ui.trained import OPENING_DATASET, OPENING_SEED, Progress, Trainer, built_in_source
+from rocviz.ui.trained import Progress, Trainer, built_in_source
 
 UPLOAD = "upload"
 MAX_SEED = 2**32 - 1
@@ -99,7 +100,7 @@ def _uploaded(main: DeltaGenerator) -> Source | None:
         return upload
     # An upload's fits stay in its visitor's session, and go when the upload does.
     if st.session_state.get("trainer", (None,))[0] is not upload:
-        st.session_state["trainer"] = (upload, Trainer(fits=14, sources=3, keep_pipelines=True))
+        st.session_state["trainer"] = (upload, Trainer(fits=14, sources=3, shared=False))
     trainer: Trainer = st.session_state["trainer"][1]
     return _trained(main, lambda *choices: trainer.source(upload, upload.name, *choices))
 

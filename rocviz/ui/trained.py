@@ -1,8 +1,9 @@
 """Training models for a page. A fit on built-in data is computed once for all visitors."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, partial
+from importlib import import_module
+from threading import Lock
 
 from rocviz.core.spaces import ScoreSpace
 from rocviz.data import catalog
@@ -11,10 +12,8 @@ from rocviz.learning.models import MODELS, PAPER_MODELS
 from rocviz.learning.split import DEFAULT_SPLIT, Split, split_rows
 from rocviz.learning.training import Fit, Training, sample_of
 from rocviz.ui.cache import Memo
+from rocviz.ui.opening import OPENING_DATASET, OPENING_SEED, stored_scores
 from rocviz.ui.source import Source
-
-OPENING_DATASET = "heart-disease"
-OPENING_SEED = 0
 
 Progress = Callable[[int, str], None]
 """Told how many models are done, and the title of the one that is being fitted."""
@@ -23,13 +22,13 @@ Progress = Callable[[int, str], None]
 class Trainer:
     """Keeps recent fits one by one, so that adding a model fits that model only.
 
-    A trainer that does not `keep_pipelines` holds scores alone, which are far smaller, and fits
-    a pipeline again for whoever downloads it.
+    The trainer that is `shared` by all visitors holds scores alone, which are far smaller than
+    pipelines, and fits a pipeline again for whoever downloads it.
     """
 
-    def __init__(self, *, fits: int, sources: int, keep_pipelines: bool) -> None:
+    def __init__(self, *, fits: int, sources: int, shared: bool) -> None:
         self._fits, self._sources = Memo(fits), Memo(sources)
-        self._keep_pipelines = keep_pipelines
+        self._shared = shared
 
     def source(
         self,
@@ -40,18 +39,23 @@ class Trainer:
         models: Sequence[str],
         progress: Progress = lambda done, title: None,
     ) -> Source:
+        shared = self._shared
+
         def build() -> Source:
             parts = split_rows(dataset.labels, split, seed)
             new_training = partial(Training, dataset, parts.train, seed)
             training = cache(new_training)
 
             def fit(done: int, name: str) -> Fit:
-                progress(done, MODELS[name].title)
-                fitted = _fit_on_one_thread(training(), name)
-                if self._keep_pipelines:
-                    return fitted
-                return replace(
-                    fitted, get_pipeline=lambda: _fit_on_one_thread(new_training(), name).pipeline
+                scores = stored_scores(dataset.name, parts.train, seed, name) if shared else None
+                if scores is None:
+                    progress(done, MODELS[name].title)
+                    fitted = _fit_on_one_thread(training(), name)
+                    if not shared:
+                        return fitted
+                    scores = fitted.scores
+                return Fit(
+                    MODELS[name], scores, lambda: _fit_on_one_thread(new_training(), name).pipeline
                 )
 
             fits = tuple(
@@ -67,16 +71,26 @@ class Trainer:
         return self._sources.get((dataset, split, seed, tuple(models)), build)
 
 
+_IMPORTING = Lock()
+
+
+def load_models(names: Sequence[str]) -> None:
+    """One thread at a time: scikit-learn's modules import each other in circles."""
+    with _IMPORTING:
+        for module in ("sklearn.compose", *(MODELS[name].module for name in names)):
+            import_module(module)
+
+
 def _fit_on_one_thread(training: Training, name: str) -> Fit:
     """As the study does: on several threads, k-nearest neighbours can break ties otherwise."""
-    import sklearn  # noqa: F401 (loads the thread pools that are to be limited)
     from threadpoolctl import threadpool_limits
 
+    load_models([name])  # with the thread pools that are to be limited
     threadpool_limits(1)
     return training.fit(MODELS[name])
 
 
-_SHARED = Trainer(fits=512, sources=48, keep_pipelines=False)
+_SHARED = Trainer(fits=512, sources=48, shared=True)
 
 
 def built_in_source(

@@ -1,14 +1,18 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 
 from rocviz.data import catalog
-from rocviz.learning.split import Split
+from rocviz.learning.models import MODELS, PAPER_MODELS
+from rocviz.learning.split import DEFAULT_SPLIT, Split, split_rows
+from rocviz.learning.training import Training
+from rocviz.ui.opening import OPENING_DATASET, OPENING_SEED, stored_scores
 from rocviz.ui.trained import Trainer
 
 
 def watched_trainer():
-    trainer, fitted = Trainer(fits=8, sources=2, keep_pipelines=False), []
+    trainer, fitted = Trainer(fits=8, sources=2, shared=True), []
 
     def source(models, split="40/20/40"):
         dataset = catalog.load("habermans-survival")
@@ -39,3 +43,15 @@ def test_a_pipeline_fitted_again_gives_the_scores_that_were_shown():
     held_out = ~np.isnan(fit.scores)
     features = catalog.load("habermans-survival").features[held_out]
     assert np.array_equal(fit.pipeline.predict_proba(features)[:, 1], fit.scores[held_out])
+
+
+def test_the_stored_opening_scores_are_what_a_fit_gives():
+    dataset = catalog.load(OPENING_DATASET)
+    rows = split_rows(dataset.labels, DEFAULT_SPLIT, OPENING_SEED).train
+    for name in PAPER_MODELS:
+        stored = stored_scores(OPENING_DATASET, rows, OPENING_SEED, name)
+        assert stored is not None, "run `python -m scripts.store_opening_scores`"
+        fitted = Training(dataset, rows, OPENING_SEED).fit(MODELS[name]).scores
+        assert stored == pytest.approx(fitted, abs=1e-9, nan_ok=True)
+    assert stored_scores(OPENING_DATASET, rows[1:], OPENING_SEED, "lr") is None
+    assert stored_scores(OPENING_DATASET, rows, OPENING_SEED + 1, "lr") is None
