@@ -14,6 +14,7 @@ from rocviz.core.spaces import ClassifierSpace, RocSpace, ScoreSpace
 from rocviz.figures.style import (
     GRID,
     NEUTRAL,
+    PALETTE,
     model_colours,
     new_figure,
     plain,
@@ -23,6 +24,7 @@ from rocviz.figures.style import (
 
 _RATES = "FPR %{customdata[0]:.4~p}, TPR %{customdata[1]:.4~p}"
 _MARGIN = 0.02
+_FAINT = "rgba(128, 134, 145, 0.3)"
 
 
 def roc_figure(
@@ -45,9 +47,10 @@ def roc_figure(
         | {"name": "hull", "line": {"color": NEUTRAL, "width": 7}, "opacity": 0.35}
         | {"hoverinfo": "skip"},
     ]
+    prominent = set(prominent_models(space))
     if test is not None:
-        traces += _model_traces(test, colours, floor, on_test=True)
-    traces += _model_traces(space, colours, floor, on_test=False)
+        traces += _model_traces(test, colours, prominent, floor, on_test=True)
+    traces += _model_traces(space, colours, prominent, floor, on_test=False)
     traces.append(_corner_trace(space, colours, floor))
     traces += _pick_traces(
         list(picks.values() if isinstance(picks, Mapping) else picks), colours, floor
@@ -61,6 +64,14 @@ def roc_figure(
         height=480,
     )
     return figure.add_traces(traces)
+
+
+def prominent_models(space: RocSpace) -> list[str]:
+    """The models drawn in colour: all, or only those on the hull once the colours run out."""
+    if len(space.models) <= len(PALETTE):
+        return list(space.models)
+    on_hull = {rule.model for rule in space.hull.rules}
+    return [model for model in space.models if model in on_hull]
 
 
 def fpr_floor(space: RocSpace) -> float:
@@ -82,40 +93,46 @@ def _log_axis(floor: float) -> dict[str, object]:
     }
 
 
+def _placed(fpr: Floats, floor: float) -> Floats:
+    """Rates below twice the floor are squeezed above it, so that lines reach an FPR of 0."""
+    return np.maximum(fpr, floor + fpr / 2)
+
+
 def _line(fpr: Floats, tpr: Floats, floor: float) -> dict[str, object]:
     """Straight edges. A log axis bends them, so there they get more points."""
     if floor:
-        between = np.setdiff1d(np.geomspace(floor, 1, 120), fpr)
+        between = np.setdiff1d(np.geomspace(floor / 10, 1, 120), fpr)
         fpr, tpr = np.append(fpr, between), np.append(tpr, np.interp(between, fpr, tpr))
         order = fpr.argsort(kind="stable")
         fpr, tpr = fpr[order], tpr[order]
-    return {"type": "scatter", "mode": "lines", "x": np.maximum(fpr, floor), "y": tpr}
+    return {"type": "scatter", "mode": "lines", "x": _placed(fpr, floor), "y": tpr}
 
 
 def _points(fpr: Floats, tpr: Floats, floor: float, *more: Floats) -> dict[str, object]:
     return {
         "type": "scatter",
-        "x": np.maximum(fpr, floor).astype(np.float32),
+        "x": _placed(fpr, floor).astype(np.float32),
         "y": tpr.astype(np.float32),
         "customdata": np.column_stack((fpr, tpr, *more)),
     }
 
 
 def _model_traces(
-    space: RocSpace, colours: Mapping[str, str], floor: float, *, on_test: bool
+    space: RocSpace, colours: Mapping[str, str], prominent: set[str], floor: float, *, on_test: bool
 ) -> list[dict[str, object]]:
     detail = int(np.clip(2000 // len(space.models), 50, 300))
     traces = []
-    for model in space.models:
+    for model in sorted(space.models, key=prominent.__contains__):
+        colour = colours[model] if model in prominent else _FAINT
         name = plain(model) + (" (test rows)" if on_test else "")
         look: dict[str, object] = {"name": name, "showlegend": not on_test, "legendgroup": model}
         if isinstance(space, ScoreSpace):
             stroke: dict[str, object] = {"width": 1.2, "dash": "dot"} if on_test else {"width": 2}
-            look["line"] = {"color": colours[model], **stroke}
+            look["line"] = {"color": colour, **stroke}
             traces += _curve_traces(space.curves[model], look, detail, floor)
         elif isinstance(space, ClassifierSpace):
             fpr, tpr = np.array([space.points[model]]).T
-            marker = {"color": colours[model], "size": 9, "symbol": "circle-open" if on_test else 0}
+            marker = {"color": colour, "size": 9, "symbol": "circle-open" if on_test else 0}
             hover = f"<b>{name}</b><br>{_RATES}<extra></extra>"
             traces.append(
                 _points(fpr, tpr, floor)
