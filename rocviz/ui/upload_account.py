@@ -8,7 +8,7 @@ import streamlit as st
 from rocviz.core.errors import InputError
 from rocviz.data.labels import MAX_CLASSES, classes_of
 from rocviz.data.questions import Question
-from rocviz.data.reading import Column
+from rocviz.data.reading import Column, Table
 from rocviz.data.understanding.roles import Roles
 from rocviz.paths import ASSETS
 from rocviz.ui.source import Source
@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _OPEN = "upload-account"
 _MOST_BUTTONS = 8
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 20, 40
 _WORDING = {
     "kind": {
         "scores": "Scores to compare",
@@ -38,6 +39,7 @@ def show_outcome(upload: Upload) -> None:
     if isinstance(problem, Question) and outcome.roles:
         with above.container(border=True, key="upload-question"):
             _ask(problem, outcome.roles)
+            _preview(outcome.roles.table)
     elif problem:
         with above.container():
             show_error(problem)
@@ -100,6 +102,17 @@ def _ask(question: Question, roles: Roles) -> None:
         for position, option in enumerate(question.options):
             label = wording.get(option) or literal(option)
             st.button(label, key=f"answer-{position}", on_click=answer, args=(option,))
+
+
+def _preview(table: Table) -> None:
+    """A question is easier to answer with the file in sight."""
+    rows = range(min(len(table), _PREVIEW_ROWS))
+    st.caption(f"The first {len(rows)} of {len(table):,} rows")
+    cells = {
+        literal(column.name): [literal(column.written(row)[:_PREVIEW_LETTERS]) for row in rows]
+        for column in table.columns[:_PREVIEW_COLUMNS]
+    }
+    st.table(cells, border="horizontal", width="content")
 
 
 def _controls(upload: Upload, roles: Roles) -> None:

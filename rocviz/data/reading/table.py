@@ -92,9 +92,12 @@ class Column:
             )
         return numerals.values
 
+    def written(self, row: int) -> str:
+        return _text(self.cells[int(row)].as_py()).strip()
+
     def describe(self, row: int) -> str:
         """The start of a message about one cell."""
-        text = _text(self.cells[int(row)].as_py()).strip()
+        text = self.written(row)
         cell = quoted(text) if text else "no value"
         return f"Row {self.rows[row]:,}, column {quoted(self.name)}, holds {cell}"
 

@@ -58,7 +58,7 @@ class Roles:
             return kind
         raise Question(
             "kind",
-            "Are the other columns scores to compare, or features to train models on?",
+            "Besides the label, does the file hold scores to compare, or features to train on?",
             ["scores", "features"],
         )
 
