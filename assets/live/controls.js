@@ -17,9 +17,13 @@ export const shareScale = {
     return position < 0 ? rarer : rounded(1 - rarer, 12);
   },
   print: (share) => unpadded(100 * share),
-  read: (text) => parseNumber(text.replace("%", "").replace(",", ".")) / 100,
+  read(text) {
+    const [some, all] = text.split(/in|\//i);
+    if (all) return parseNumber(some) / parseNumber(all);
+    return parseNumber(text.replace("%", "").replace(",", ".")) / 100;
+  },
   allows: (share) => share >= 1e-12 && share <= 1 - 1e-12,
-  rule: "Type a percentage above 0 and below 100.",
+  rule: "Type a percentage above 0 and below 100, or a share such as 1 in 500.",
   speak: (share) => `${percent(share, 4)}, ${oneIn(share)}`,
 };
 

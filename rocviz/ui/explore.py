@@ -8,6 +8,7 @@ from rocviz.ui.explore_scene import exact_picks, scene_content, shown_selectors
 from rocviz.ui.live import live
 from rocviz.ui.settings import Setting, switch
 from rocviz.ui.source import Source
+from rocviz.ui.source_panel import DATA, UPLOAD
 
 _VIEWS = [switch("zoom"), switch("log"), switch("test")]
 
@@ -17,7 +18,7 @@ def explore_view(source: Source) -> None:
     every_selector = switch("selectors", True) if source.fits else switch("compare")
     controls: list[Setting[Any]] = [PRIOR, COST_FN, COST_FP, METRIC, *_VIEWS]
     settings = {setting.name: setting for setting in controls} | {"all": every_selector}
-    values = {name: setting.get() for name, setting in settings.items()}
+    values: dict[str, Any] = {name: setting.get() for name, setting in settings.items()}
 
     def receive(changed: dict[str, Any]) -> None:
         for name, setting in settings.items():
@@ -31,7 +32,11 @@ def explore_view(source: Source) -> None:
         selectors=shown_selectors(source, values["all"]),
     )
     content = scene_content(
-        source, log=values["log"], test_curves=values["test"], every_selector=values["all"]
+        source,
+        log=values["log"],
+        test_curves=values["test"],
+        every_selector=values["all"],
+        uploaded=DATA.get() == UPLOAD,
     )
     exact = exact_picks(source, picks)
     live("explore", content, values, key="explore", on_change=receive, exact=exact)

@@ -10,9 +10,15 @@ from rocviz.core.hull import hull_of_curves
 from rocviz.core.numbers import percent
 from rocviz.core.oracle import ORACLE, ORACLE_SUMMARY, ORACLE_TITLE, Oracle
 from rocviz.core.picks import Pick
-from rocviz.core.selectors import DEFAULT_SELECTOR, SELECTORS, Selector, selectors_for
+from rocviz.core.selectors import (
+    DEFAULT_SELECTOR,
+    SELECTORS,
+    CornerSelector,
+    Selector,
+    selectors_for,
+)
 from rocviz.core.spaces import ScoreSpace
-from rocviz.figures.roc import fpr_floor, roc_figure
+from rocviz.figures.roc import fpr_floor, prominent_models, roc_figure
 from rocviz.figures.style import selector_symbol
 from rocviz.ui.cache import remembered
 from rocviz.ui.conditions import own_prior
@@ -21,7 +27,7 @@ from rocviz.ui.live_content import Json, RuleWriter
 from rocviz.ui.source import Source
 
 NAMED_MODELS = 8
-"""The legend and the cost curve show this many models, those on the hull first."""
+"""The legend and the cost curve show at most this many models."""
 
 _TERMS = {
     "prior": "prior",
@@ -38,7 +44,12 @@ _TERMS = {
 
 
 def scene_content(
-    source: Source, *, log: bool = False, test_curves: bool = False, every_selector: bool = True
+    source: Source,
+    *,
+    log: bool = False,
+    test_curves: bool = False,
+    every_selector: bool = True,
+    uploaded: bool = False,
 ) -> str:
     """The scene as JSON, worked out once for each source and view."""
 
@@ -50,6 +61,7 @@ def scene_content(
             "selectors": remembered(
                 source, ("steps", every_selector), lambda: _selectors(source, every_selector)
             ),
+            **_provisos(source, uploaded),
         }
         return str(to_json_plotly(remembered(source, "explore", lambda: _facts(source)) | view))
 
@@ -86,9 +98,8 @@ def _selectors(source: Source, every_selector: bool) -> list[Json]:
 def _facts(source: Source) -> Json:
     space = source.validation
     colours = RuleWriter(space).colours
-    on_hull = {rule.model for rule in space.hull.rules}
-    named = set(sorted(space.models, key=lambda model: model not in on_hull)[:NAMED_MODELS])
-    models: list[Json] = [{"name": m, "colour": colours[m]} for m in space.models if m in named]
+    named = prominent_models(space)[:NAMED_MODELS]
+    models: list[Json] = [{"name": model, "colour": colours[model]} for model in named]
     envelopes = []
     if isinstance(space, ScoreSpace):
         for model in models:
@@ -107,7 +118,6 @@ def _facts(source: Source) -> Json:
             for m in METRICS
         ],
         "help": {key: define(term) for key, term in _TERMS.items()} | _remarks(source),
-        **_provisos(source),
     }
 
 
@@ -123,26 +133,33 @@ def _envelope(space: ScoreSpace, model: str) -> Json:
 
 
 def _remarks(source: Source) -> dict[str, str]:
-    obstacles = [selector.obstacle(source.validation) for selector in SELECTORS.values()]
+    lacking: dict[str, list[str]] = {}
+    for selector in SELECTORS.values():
+        if selector.obstacle(source.validation):
+            by_counts = isinstance(selector, CornerSelector)
+            need = "counts (tp, fp, fn, tn) on the same rows" if by_counts else "each row's scores"
+            lacking.setdefault(need, []).append(selector.title)
+    obstacles = [
+        f"Not offered without {need}: {', '.join(titles)}." for need, titles in lacking.items()
+    ]
     same = "ROCCH and Exp-Cost-Min always agree; Norm-Cost-Min is the same at a prior of 50%."
     return {
-        "same": " ".join([same, *filter(None, obstacles)]),
+        "same": " ".join([same, *obstacles]),
         "beaten": "Regret is below 0 where a rule off the hull beats the oracle, which is on it.",
     }
 
 
-def _provisos(source: Source) -> Json:
+def _provisos(source: Source, uploaded: bool) -> Json:
     """What the answer rests on. The assumption shows only until the visitor gives a prior."""
     share = percent(own_prior(source), 3)
-    if source.fits:
-        mark = f"training data {share}"
+    mark: str | None = f"{'training data' if source.fits else 'your file'} {share}"
+    if source.fits and not uploaded:
         assumption = (
             f"{source.title}, at its own share of positives. Drag the sliders to change it."
         )
     elif source.prior is None:
         mark, assumption = None, "This assumes a prior of 50%, since rates do not give one."
     else:
-        mark = f"your file {share}"
         assumption = (
             "This assumes the file's own prior: wrong for down-sampled or case-control data."
         )

@@ -73,6 +73,8 @@ def test_all_moves_during_a_drag_and_equals_the_library(page, server, metric):
 
 
 def test_typed_values_and_views_come_back_from_the_address(explore):
+    type_value(explore, "prior", "1 in 2,000")
+    assert shown_conditions(explore).prior == 0.0005
     type_value(explore, "prior", "0,17")
     type_value(explore, "fn", "1,250")
     explore.check('input[name="log"]')

@@ -36,6 +36,7 @@ def account(page):
 def test_scores_from_question_to_answer_and_across_pages(page, server, browser):
     open_uploads(page, server)
     upload(page, "mine.csv", SCORES)
+    expect(page.locator(".st-key-upload-question table")).to_contain_text("Poor")
     page.get_by_role("button", name="Poor").click()
     answer(page).to_contain_text("Use forest and flag scores of 0.6 or more: it catches 75%")
     expect(account(page)).to_contain_text("8 rows, 50% positive ('outcome' is 'Poor'), 2 models")
@@ -73,6 +74,28 @@ def test_features_are_trained_on(page, server):
     answer(page).to_contain_text("it catches 100% of positives, and 100% of its flags are right")
     expect(account(page)).to_contain_text("90 rows, 50% positive ('label' is '1'), 3 features")
     expect(page.get_by_text("Possible leakage: 'dose'")).to_be_visible()
+    expect(page.locator(".live-assumption")).to_contain_text("wrong for down-sampled")
+
+
+def test_warnings_and_long_names_hide_neither_the_plot_nor_the_notes(page, server):
+    name = "gradient boosting tuned on the whole 2023 cohort with every feature and its squares"
+    rows = (f"{n % 2},{n % 2 / 2 + n / 100},{0.5 - n % 2 / 9 + n % 7 / 20}" for n in range(40))
+    open_uploads(page, server)
+    upload(page, "leaky.csv", "\n".join([f"label,{name},backwards", *rows]).encode())
+    expect(page.get_by_text("Possible leakage")).to_be_visible()
+    ready(page)
+    for part in (".live-sentence", ".live-sliders", ".live-square"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+    for width in (1366, 900, 340):
+        page.set_viewport_size({"width": width, "height": 768})
+        expect(page.locator(".live-assumption")).to_contain_text("optimistic")
+        expect(page.locator(".live-assumption")).to_be_in_viewport(ratio=1)
+    # The answer gets shorter, and the sliders must not slide from under the pointer.
+    height = page.locator(".live-answer").bounding_box()["height"]
+    type_value(page, "prior", "1")
+    expect(page.locator(".live-assumption")).not_to_contain_text("assumes")
+    assert page.locator(".live-answer").bounding_box()["height"] == height
 
 
 def test_typed_classifiers_and_errors_stay_text(page, server):
@@ -85,6 +108,8 @@ def test_typed_classifiers_and_errors_stay_text(page, server):
         expect(page.locator(shown).first).to_contain_text("<img src=x> **B** ![a](http")
         expect(page.locator(f"{shown} :is(img, a)")).to_have_count(0)
     answer(page).to_contain_text("it catches 90% of positives")
+    page.get_by_label("All selectors").check()
+    expect(page.get_by_text("on the same rows: Accuracy-Max, F1-Max.")).to_be_visible()
 
 
 @pytest.mark.skipif(not hasattr(psutil.Process, "io_counters"), reason="needs I/O counters")

@@ -54,7 +54,7 @@ export function build({ conditions, models, series }, store) {
     const at = (rates) => roc.at(point(rates));
     const regret = shown.reduce((sum, draw) => sum + regretOf(draw), 0) / count;
     roc.draw(
-      heading(roc.frame.left, 15, `Draw ${count}, of ${significant(size)} validation cases`),
+      heading(roc.frame.left, 15, `Draw ${count}, with ${significant(size)} validation cases`),
       roc.hull(outline(latest.hull)),
       shown.map((draw) => dot(at(draw.pick), 7, { fill: colourOf(draw), opacity: 0.8 })),
       segment(at(latest.promised), at(latest.pick), { class: "guide" }),

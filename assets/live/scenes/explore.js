@@ -8,6 +8,8 @@ import { plot } from "../plot.js";
 import { inView, isoLine, pickMarks } from "../roc-overlay.js";
 import { selectorTable } from "../selector-table.js";
 
+const LEAST_ROOM = 250;
+
 export function mount(root, content, store) {
   const { help, selectors, tested, floor } = content;
   const [lead] = selectors;
@@ -57,7 +59,12 @@ export function mount(root, content, store) {
     element("div", { class: "live-heading" }, element("b", {}, text), helpMark(tip), more);
   roc.node.classList.add("live-square");
   root.append(
-    element("div", { class: "live-answer" }, sentence, assumption),
+    element(
+      "div",
+      { class: "live-answer" },
+      element("div", {}, sentence, assumption),
+      longestAnswer(lead, content),
+    ),
     element("div", { class: "live-sliders" }, nodes(sliders)),
     legend(content, slopeText),
     element(
@@ -75,6 +82,7 @@ export function mount(root, content, store) {
     ),
   );
 
+  const stopFitting = fitToWindow(root, roc.node);
   const follow = zoomer(roc, content);
   function paint(values, exact) {
     const conditions = { prior: values.prior ?? content.prior, fn: values.fn, fp: values.fp };
@@ -109,7 +117,39 @@ export function mount(root, content, store) {
     );
     follow(values.zoom, pick, frame, exact);
   }
-  return { paint, destroy: () => (roc.destroy(), costs.destroy()) };
+  return { paint, destroy: () => (roc.destroy(), costs.destroy(), stopFitting()) };
+}
+
+function longestAnswer({ picks }, { assumption, caveat }) {
+  const sentences = picks.map((pick) => pick.sentence.join("0.0088%"));
+  return element("div", {
+    class: "explore-longest",
+    "data-sentence": sentences.reduce((a, b) => (b.length > a.length ? b : a)),
+    "data-notes": [assumption, caveat].filter(Boolean).join(" "),
+  });
+}
+
+/** Gives the square plot the height that warnings, the answer and the legend leave on the screen. */
+function fitToWindow(root, square) {
+  const page = root.closest('[data-testid="stMainBlockContainer"]');
+  function fit() {
+    if (!square.isConnected) return stop();
+    const top = square.getBoundingClientRect().top - page.getBoundingClientRect().top;
+    // With an open panel above it, the plot cannot fit and may as well keep its size.
+    if (top < innerHeight - LEAST_ROOM) {
+      root.style.setProperty("--plot-room", `${Math.floor(innerHeight - top)}px`);
+    }
+  }
+  const soon = () => requestAnimationFrame(fit);
+  const resized = new ResizeObserver(soon);
+  function stop() {
+    resized.disconnect();
+    removeEventListener("resize", soon);
+  }
+  resized.observe(page);
+  addEventListener("resize", soon);
+  if (square.isConnected) fit();
+  return stop;
 }
 
 function legend({ models, moreModels, help }, slopeText) {
@@ -154,7 +194,7 @@ function zoomer(roc, { figure, floor, leastFpr }) {
     };
     const reach = Math.min(0.15, Math.max(2 * fpr, 5 * leastFpr));
     const xRange = floor
-      ? [Math.log10(Math.max(x / 5, floor * 0.9)), Math.log10(Math.min(x * 5, 1.1))]
+      ? [Math.log10(Math.max(x / 5, floor * 0.9)), Math.log10(Math.min(Math.max(x * 5, floor * 30), 1.1))]
       : around(fpr, reach);
     roc.relayout({ "xaxis.range": xRange, "yaxis.range": around(tpr, 0.15) });
   };
