@@ -73,6 +73,11 @@ def megabytes(server):
     return psutil.Process(server.process.pid).memory_info().rss / 1e6
 
 
+def processor_seconds(server):
+    used = psutil.Process(server.process.pid).cpu_times()
+    return used.user + used.system
+
+
 async def alone(server, files):
     notes = Notes()
     for number in range(LONE_VISITS):
@@ -112,7 +117,9 @@ async def two_classes(server, home, files):
             await asyncio.sleep(0.5)
         await asyncio.sleep(5)  # the teacher's page draws the first results
         memory["before the class"] = megabytes(server)
+        start = processor_seconds(server)
         memory["peak"] = await together(server, files, PAUSES, first)
+        print(f"The class took {processor_seconds(server) - start:.1f} s of the server's CPU.\n")
         study = run.status()
         first.errors += teacher.errors
         run.cancel()

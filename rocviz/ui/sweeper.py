@@ -17,6 +17,7 @@ from streamlit.runtime import Runtime
 
 SWEEP_SECONDS = 15
 """A sweep holds up every page for about a tenth of a second, so it is rare."""
+_M_ARENA_MAX = -8
 
 # Arrow's own allocator keeps most of what an upload took, even when asked to release it.
 # Arrow reads this once, when pandas loads it.
@@ -26,6 +27,8 @@ os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 @asynccontextmanager
 async def sweeping(seconds: float = SWEEP_SECONDS) -> AsyncIterator[None]:
     """On the server's event loop, which is where Streamlit changes its sessions."""
+    # With an arena for each thread, as by default, glibc cannot give back their free ends.
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)
     task = asyncio.create_task(_sweep_every(seconds))
     try:
         yield
@@ -54,5 +57,10 @@ def _empty_expired(sessions: Any) -> int:
 
 def _release_memory() -> None:
     gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    _call_glibc("malloc_trim", 0)
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    """Does nothing where the C library lacks the function."""
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
