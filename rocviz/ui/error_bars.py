@@ -1,6 +1,6 @@
 """Decide's section on luck. Only the counts are worked out unasked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from weakref import ref
 
@@ -50,7 +50,7 @@ def error_bars_section(decision: Decision, source: Source, show_table: ShowTable
             _comparison(decision, source, show_table)
     if calibrated.open:
         with calibrated:
-            _diagrams(source, space)
+            _diagrams(source, space, decision.pick.rule.models)
     # Last, since it can take long.
     with resampled:
         _bootstrap(decision, source, show_table, is_open=bool(resampled.open))
@@ -76,8 +76,8 @@ def _comparison(decision: Decision, source: Source, show_table: ShowTable) -> No
     _show(comparison.blocks(), show_table)
 
 
-def _diagrams(source: Source, space: ScoreSpace) -> None:
-    models = list(space.models)
+def _diagrams(source: Source, space: ScoreSpace, picked: Sequence[str]) -> None:
+    models = sorted(space.models, key=lambda model: model not in picked)
     if len(models) > _DIAGRAMS_AT_ONCE:
         models = st.multiselect(
             "Models", models, models[:_DIAGRAMS_AT_ONCE], max_selections=_DIAGRAMS_AT_ONCE

@@ -61,6 +61,18 @@ def test_a_binding_limit_is_met_only_by_its_point_estimate(limit):
     assert "only by its point estimate" in warning
 
 
+def test_several_limits_in_doubt_make_one_warning():
+    free = select(World(2000, 2000), prior=0.5).pick
+    limits = {"min_sensitivity": free.tpr, "max_fpr": free.fpr}
+    [warning] = select(World(2000, 2000), prior=0.5, **limits).warnings
+    assert "true sensitivity" in warning and "true false positive rate" in warning
+
+
+def test_an_interval_near_100_percent_keeps_its_ends_apart():
+    table, _ = select(World(400, 40_000), prior=0.001, cost_fn=50).statistics.evidence.blocks()
+    assert all(len(set(row[3].split(" to "))) == 2 for row in table.rows)
+
+
 def test_a_handful_of_positives_is_said():
     assert "very few cases" in select(World(4, 300), prior=0.5).warnings[0]
 

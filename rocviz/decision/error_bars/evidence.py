@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
+from rocviz.core.binomial import Interval
 from rocviz.core.counts import Bounds, Counts, is_counted
 from rocviz.core.limits import LIMITED, Limit, Limits
 from rocviz.core.numbers import percent, significant
 from rocviz.core.phrases import listed
 from rocviz.core.picks import Pick
 from rocviz.core.spaces import RocSpace
-from rocviz.decision.error_bars.shared import as_list, span
+from rocviz.decision.error_bars.shared import as_list
 from rocviz.decision.tables import NOT_DEFINED, Table
+from rocviz.decision.wording import share_span
 
 FEW = 10
 """A count under this is very few cases."""
@@ -33,7 +33,7 @@ class Evidence:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return tuple(filter(None, (self._few_cases(), *map(self._doubt, self.limits))))
+        return tuple(filter(None, (self._few_cases(), self._doubts())))
 
     def _few_cases(self) -> str | None:
         negatives, positives = self.counts.negatives, self.counts.positives
@@ -67,7 +67,7 @@ class Evidence:
             return None
         doubts = [
             f"its true {'sensitivity' if name == 'sensitivity' else _TITLES[name]} could be "
-            f"{span(measures[name], percent)}"
+            f"{_span(measures[name], 2)}"
             for _, name in found
         ]
         return (
@@ -80,16 +80,23 @@ class Evidence:
         interval, value = self.plain.measures(self.pick.conditions)[name], self._values()[name]
         return 0 if interval is None or value is None else value - interval[0]
 
+    def _doubts(self) -> str | None:
+        if not (doubts := list(filter(None, map(self._doubt, self.limits)))):
+            return None
+        return (
+            f"The rule meets {'these limits' if doubts[1:] else 'a limit'} only by its point "
+            f"estimate: {listed(doubts)}. If a limit is firm, leave a margin or use more "
+            "validation rows."
+        )
+
     def _doubt(self, limit: Limit) -> str | None:
         bounds, conditions = self.after_choice, self.pick.conditions
         corner = bounds.fpr[1], bounds.tpr[1 if limit.name == "max_flag_rate" else 0]
         if limit not in self.limits.broken_at(conditions, *corner):
             return None
-        worst = float(limit.measure(conditions, *map(np.array, corner)))
         return (
-            f"The rule has {limit} only by its point estimate: its true {LIMITED[limit.name]} "
-            f"could be as {'low' if limit.sign > 0 else 'high'} as {percent(worst, 3)}. "
-            "If the limit is firm, leave a margin or use more validation rows."
+            f"its true {LIMITED[limit.name]} could be as {'low' if limit.sign > 0 else 'high'} "
+            f"as {percent(limit.share_at(conditions, *corner), 3)}"
         )
 
     def _values(self) -> dict[str, float | None]:
@@ -128,9 +135,9 @@ class Evidence:
             [
                 _TITLES[name],
                 counted.get(name, ""),
-                NOT_DEFINED if value is None else percent(value),
-                span(plain[name], percent),
-                NOT_DEFINED if (floor := floors[name]) is None else percent(floor[0]),
+                NOT_DEFINED if value is None else percent(value, 3),
+                _span(plain[name], 3),
+                NOT_DEFINED if (floor := floors[name]) is None else percent(floor[0], 3),
             ]
             for name, value in self._values().items()
         ]
@@ -146,6 +153,10 @@ class Evidence:
             )
         header = ["Validation", "Rows", "Estimate", "95% interval", "Cautious floor"]
         return [Table(header, rows), note]
+
+
+def _span(interval: Interval | None, digits: int) -> str:
+    return NOT_DEFINED if interval is None else share_span(interval, digits)
 
 
 def _counted(count: int, noun: str) -> str:
