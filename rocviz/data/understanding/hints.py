@@ -20,7 +20,11 @@ def hints_for(space: RocSpace) -> tuple[str, ...]:
     assert isinstance(space, ScoreSpace)
     aucs = {model: curve.auc for model, curve in space.curves.items()}
     hints = leakage_hints(aucs)
-    if below_chance := {model: auc for model, auc in aucs.items() if auc < 0.5}:
+    below_chance = {model: auc for model, auc in aucs.items() if auc < 0.5}
+    if hints and below_chance and all(1 - auc >= LEAKY_AUC for auc in below_chance.values()):
+        # The same columns are not named twice.
+        hints[0] += " An AUC near 0 is also worse than chance: lower scores may mean positive."
+    elif below_chance:
         hints.append(
             f"Worse than chance: {_with_aucs(below_chance)}. Check the positive class, and "
             "whether lower scores mean positive: a direction is never guessed."

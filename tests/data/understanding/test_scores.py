@@ -141,8 +141,10 @@ def test_weights_are_used_only_where_their_name_is_sure():
 def test_hints_of_leakage_and_of_a_wrong_direction():
     disguised = [5 - 3 * label for label in LABELS]
     result = understood({"y": LABELS, "marker": SVM, "grade": disguised})
-    leakage, direction = result.account.hints
-    assert "leakage: 'grade'" in leakage and "chance: 'grade'" in direction
+    (hint,) = result.account.hints
+    assert "leakage: 'grade'" in hint and "worse than chance" in hint
+    reversed_too = understood({"y": LABELS, "marker": [-s for s in SVM], "grade": disguised})
+    assert "chance: 'marker'" in reversed_too.account.hints[1]
     assert result.validation.curves["grade"].auc == 0
     assert understood(CLEAN).account.hints == ()
 
