@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rocviz.core.oracle import ORACLE
 from rocviz.core.phrases import listed
-from rocviz.core.picks import all_picks
-from rocviz.core.selectors import CornerSelector, selectors_for
+from rocviz.core.picks import Pick, all_picks
+from rocviz.core.selectors import TIE, CornerSelector, selectors_for
 from rocviz.core.spaces import ScoreSpace
 from rocviz.decision import tables, wording
 from rocviz.decision.tables import Table
@@ -53,6 +54,11 @@ def selector_blocks(decision: Decision, *, quick: bool = False) -> list[Block]:
         )
     if decision.request.limits or decision.request.ranges:
         blocks.append("Only the first row takes account of the limits and ranges.")
+    elif (blend := _cheaper_blend(decision, picks.values())) is not None:
+        blocks.append(
+            f"The selector {blend.selector} costs less here by combining models, all of which "
+            "must then run in use. Choose it by name, and check its lead with the bootstrap."
+        )
     if oracle := picks.get(ORACLE):
         note = (
             "The oracle is the hull's best rule with hindsight: a yardstick, not a rule to deploy."
@@ -61,6 +67,12 @@ def selector_blocks(decision: Decision, *, quick: bool = False) -> list[Block]:
             note += " A rule off the hull can beat it, which makes its regret negative."
         blocks.append(note)
     return blocks
+
+
+def _cheaper_blend(decision: Decision, picks: Iterable[Pick]) -> Pick | None:
+    metric = decision.request.metric
+    to_beat = decision.pick.cost(metric) * (1 - TIE)
+    return next((pick for pick in picks if pick.rule.blend and pick.cost(metric) < to_beat), None)
 
 
 def sections(decision: Decision, *, quick: bool = False) -> dict[str, list[Block]]:

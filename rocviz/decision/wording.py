@@ -17,6 +17,7 @@ from rocviz.core.spaces import ScoreSpace
 if TYPE_CHECKING:
     from rocviz.decision.decision import Decision
 
+_MOST_NAMED = 10
 _SHOW: dict[str, Callable[[float, int], str]] = {"prior": percent, "cost ratio": significant}
 
 
@@ -65,7 +66,7 @@ def reasons(decision: Decision) -> list[str]:
     elif method == LIMITS:
         reason = f"It is the cheapest rule with {_limits_phrase(decision)}."
     elif method == DEFAULT_SELECTOR:
-        rivals = "model and threshold" if _has_scores(decision) else "classifier"
+        rivals = "single model and threshold" if _has_scores(decision) else "classifier"
         reason = f"No other {rivals} has a lower expected cost on the validation data."
     else:
         reason = f"Chosen by {SELECTORS[method].title}. {SELECTORS[method].summary}"
@@ -195,6 +196,13 @@ def losers_sentence(decision: Decision) -> str | None:
     if not (losers := decision.robustness.never_best):
         return "Each model is the best under some conditions."
     among = " within the limits" if decision.request.limits else ""
+    if len(losers) > _MOST_NAMED:
+        winners = [model for model in decision.validation.models if model not in losers]
+        if 0 < len(winners) < len(losers):
+            return (
+                f"Of the {len(decision.validation.models):,} models, only {listed(winners)} can "
+                f"be the best{among}, whatever the prior and the costs."
+            )
     return f"Never the best{among}, whatever the prior and the costs: {listed(losers)}."
 
 

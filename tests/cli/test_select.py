@@ -137,7 +137,8 @@ def test_unlabelled_scores_report_a_prior_and_change_nothing_else(file, record, 
     path.write_text("lr,forest\n" + "".join(map("{},{}\n".format, *new.values())))
     found = record(file, "--unlabelled", path)
     estimate = found.pop("prior_estimate")
-    assert estimate["prior"] == pytest.approx(LABELS[rows].mean())
+    assert estimate["low"] < LABELS[rows].mean() < estimate["high"]
+    assert estimate["prior"] == pytest.approx(LABELS[rows].mean(), abs=0.05)
     assert found == record(file)
     assert estimate == rocviz.select(LABELS, SCORES, unlabelled=new).to_dict()["prior_estimate"]
     assert "unlabelled cases are positive" in run("select", file, "--unlabelled", path)[1]

@@ -176,3 +176,17 @@ def test_a_regret_that_is_only_rounding_shows_as_zero():
     assert one.regret(other, "expected") != 0
     assert tables.regret(one, other, "expected") == 0
     assert tables.regret(pick(0.2, 0.8), other, "expected") == pytest.approx(0.05)
+
+
+def test_among_many_models_the_few_winners_are_named_and_not_the_rest():
+    scores = {"good": SCORES} | {f"flat {k}": [0.3] * len(LABELS) for k in range(30)}
+    sentence = wording.losers_sentence(rocviz.select(LABELS, scores))
+    assert "31 models, only good can" in sentence and "flat" not in sentence
+
+
+def test_a_cheaper_blend_is_explained():
+    rng = np.random.default_rng(0)
+    labels = np.arange(600) < 300
+    scores = {name: labels + rng.normal(size=600) for name in "abc"}
+    assert "by combining models" in str(rocviz.select(labels, scores))
+    assert "by combining models" not in str(rocviz.select(labels, scores, selector="blend"))
