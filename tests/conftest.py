@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,3 +27,11 @@ def private_home(tmp_path_factory):
     os.environ["ROCVIZ_DATA_MIRROR"] = str(
         mirror if mirror.is_dir() else tmp_path_factory.mktemp("empty-mirror")
     )
+
+
+@pytest.fixture(autouse=True)
+def own_main_module():
+    """Streamlit's AppTest leaves its script as `__main__`, which later workers would run."""
+    main = sys.modules["__main__"]
+    yield
+    sys.modules["__main__"] = main

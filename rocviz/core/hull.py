@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from operator import getitem
 
 import numpy as np
 
@@ -30,6 +31,10 @@ class Hull:
 
     def __len__(self) -> int:
         return len(self.corner)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """`rule` is a closure, which cannot be pickled, so its results go instead."""
+        return Hull, (self.fpr, self.tpr, self.corner, partial(getitem, self.rules))
 
     @property
     def rules(self) -> list[Rule]:

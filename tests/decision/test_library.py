@@ -1,5 +1,6 @@
 import json
 import math
+import pickle
 import sys
 from dataclasses import replace
 
@@ -190,3 +191,15 @@ def test_a_cheaper_blend_is_explained():
     scores = {name: labels + rng.normal(size=600) for name in "abc"}
     assert "by combining models" in str(rocviz.select(labels, scores))
     assert "by combining models" not in str(rocviz.select(labels, scores, selector="blend"))
+
+
+@pytest.mark.parametrize("options", [{}, {"selector": "blend"}, {"max_fpr": 0.1, "bootstrap": 20}])
+def test_a_decision_survives_pickling(options):
+    rng = np.random.default_rng(0)
+    labels = rng.random(200) < 0.4
+    scores = {model: rng.normal(size=200) + labels for model in "ab"}
+    decision = rocviz.select(labels, scores, prior=0.3, **options)
+    record = decision.to_json()
+    copy = pickle.loads(pickle.dumps(decision))
+    assert copy.to_json() == record
+    assert np.array_equal(copy.predict(scores), decision.predict(scores))
