@@ -10,15 +10,16 @@ const LABEL_WIDTH = 122;
 export function isoLine(frame, { fpr, tpr }, slope, { floor = 0, ...attributes } = {}) {
   const [low, high] = [frame.valueY(frame.top + frame.height), frame.valueY(frame.top)];
   const [first, last] = [frame.valueX(frame.left), frame.valueX(frame.left + frame.width)];
-  const [from, to] = [low, high].map((y) => clamp(fpr + (y - tpr) / slope, first, last));
+  // As in rocviz.figures.roc, rates below twice the floor are squeezed above it.
+  const placed = (rate) => (floor ? Math.max(rate, floor + rate / 2) : rate);
+  const rateAt = (x) => (floor ? Math.min(x, 2 * (x - floor)) : x);
+  const [from, to] = [low, high].map((y) => clamp(placed(fpr + (y - tpr) / slope), first, last));
   const xs = floor
-    ? Array.from({ length: 61 }, (_, i) => from * (to / from) ** (i / 60))
+    ? [...Array.from({ length: 61 }, (_, i) => from * (to / from) ** (i / 60)), placed(fpr)]
     : [from, to];
-  const points = xs.map((x) => [frame.x(x), frame.y(clamp(tpr + slope * (x - fpr), low, high))]);
-  // On a log axis, a line that is still at its foot when it reaches the floor stands upright.
-  if (floor && to <= floor) {
-    points.splice(0, points.length, ...[low, high].map((y) => [frame.x(floor), frame.y(y)]));
-  }
+  const points = xs
+    .sort((a, b) => a - b)
+    .map((x) => [frame.x(x), frame.y(clamp(tpr + slope * (rateAt(x) - fpr), low, high))]);
   return clipped(frame, svg("path", { class: "live-iso", d: pathThrough(points), ...attributes }));
 }
 
@@ -36,6 +37,7 @@ export function pickMarks(frame, picks, { floor = 0 } = {}) {
   const [leaders, labels, markers] = [[], [], []];
   for (const group of groups) {
     const [x, y] = [frame.x(Math.max(group[0].fpr, floor)), frame.y(group[0].tpr)];
+    if (!inView(frame, x, y) && group !== lead) continue;
     const height = group.length * ROW + 4;
     const top = bottom - height;
     bottom = top - 4;

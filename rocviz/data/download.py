@@ -117,7 +117,7 @@ def _knock(url: str) -> None:
 
 
 def _labelled(
-    features: pd.DataFrame, classes: "pd.Series[int]", remote: Remote, positive: int | str
+    features: pd.DataFrame, classes: pd.Series, remote: Remote, positive: int | str
 ) -> pd.DataFrame:
     if remote.columns:
         features = features.iloc[:, : len(remote.columns)].set_axis(list(remote.columns), axis=1)

@@ -208,12 +208,11 @@ class Decision:
 
     def map_figure(self) -> go.Figure:
         """Prior against cost ratio, coloured by the winning model."""
+        from rocviz.figures.style import space_colours
         from rocviz.figures.winners import winners_figure
 
-        holds = self.robustness
-        return winners_figure(
-            holds.hull, self.validation.models, self.conditions, self.request.ranges, holds.reach
-        )
+        holds, models = self.robustness, tuple(space_colours(self.validation))
+        return winners_figure(holds.hull, models, self.conditions, self.request.ranges, holds.reach)
 
     def to_dict(self) -> dict[str, Any]:
         """The decision record."""

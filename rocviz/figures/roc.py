@@ -14,12 +14,12 @@ from rocviz.core.spaces import ClassifierSpace, RocSpace, ScoreSpace
 from rocviz.figures.style import (
     GRID,
     NEUTRAL,
-    PALETTE,
-    model_colours,
     new_figure,
     plain,
+    prominent_models,
     selector_symbol,
     selector_title,
+    space_colours,
 )
 
 _RATES = "FPR %{customdata[0]:.4~p}, TPR %{customdata[1]:.4~p}"
@@ -39,7 +39,7 @@ def roc_figure(
     Curves are thinned for drawing. The hull is exact.
     """
     floor = fpr_floor(space) if log_fpr else 0.0
-    colours = model_colours(space.models)
+    colours = space_colours(space)
     traces = [
         _line(np.array([0.0, 1.0]), np.array([0.0, 1.0]), floor)
         | {"line": {"color": GRID, "width": 1}, "hoverinfo": "skip", "showlegend": False},
@@ -64,14 +64,6 @@ def roc_figure(
         height=480,
     )
     return figure.add_traces(traces)
-
-
-def prominent_models(space: RocSpace) -> list[str]:
-    """The models drawn in colour: all, or only those on the hull once the colours run out."""
-    if len(space.models) <= len(PALETTE):
-        return list(space.models)
-    on_hull = {rule.model for rule in space.hull.rules}
-    return [model for model in space.models if model in on_hull]
 
 
 def fpr_floor(space: RocSpace) -> float:

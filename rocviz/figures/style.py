@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from rocviz.core.oracle import ORACLE, ORACLE_TITLE
 from rocviz.core.selectors import SELECTORS
+from rocviz.core.spaces import RocSpace
 from rocviz.learning.models import MODELS
 
 PALETTE = ("#0a7cc1", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#9a8f1f", "#8c6bd6")
@@ -28,6 +29,19 @@ def model_colours(models: Iterable[str]) -> dict[str, str]:
     taken = {own[model] for model in models if model in own}
     free = cycle([colour for colour in PALETTE if colour not in taken] or PALETTE)
     return {model: own.get(model) or next(free) for model in models}
+
+
+def prominent_models(space: RocSpace) -> list[str]:
+    """The models drawn in colour: all, or only those on the hull once the colours run out."""
+    if len(space.models) <= len(PALETTE):
+        return list(space.models)
+    on_hull = {rule.model for rule in space.hull.rules}
+    return [model for model in space.models if model in on_hull]
+
+
+def space_colours(space: RocSpace) -> dict[str, str]:
+    """`model_colours`, dealt to the prominent models first."""
+    return model_colours(dict.fromkeys([*prominent_models(space), *space.models]))
 
 
 def selector_symbol(name: str) -> str:

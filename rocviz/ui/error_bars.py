@@ -13,7 +13,7 @@ from rocviz.decision.decision import Decision
 from rocviz.decision.error_bars import BootstrapReport, bootstrap_selection, compare_models
 from rocviz.decision.tables import Table
 from rocviz.figures.error_bars import costs_figure, reliability_figure
-from rocviz.figures.style import model_colours
+from rocviz.figures.style import space_colours
 from rocviz.ui import charts
 from rocviz.ui.cache import remembered
 from rocviz.ui.source import Source
@@ -82,7 +82,7 @@ def _diagrams(source: Source, space: ScoreSpace, picked: Sequence[str]) -> None:
         models = st.multiselect(
             "Models", models, models[:_DIAGRAMS_AT_ONCE], max_selections=_DIAGRAMS_AT_ONCE
         )
-    colours = model_colours(space.models)
+    colours = space_colours(space)
     for model, column in zip(models, st.columns(_DIAGRAMS_AT_ONCE), strict=False):
         with column, st.spinner("Calibrating…"):
             bands = remembered(source, ("reliability", model), partial(reliability, space, model))

@@ -18,8 +18,8 @@ from rocviz.core.selectors import (
     selectors_for,
 )
 from rocviz.core.spaces import ScoreSpace
-from rocviz.figures.roc import fpr_floor, prominent_models, roc_figure
-from rocviz.figures.style import selector_symbol
+from rocviz.figures.roc import fpr_floor, roc_figure
+from rocviz.figures.style import prominent_models, selector_symbol
 from rocviz.ui.cache import remembered
 from rocviz.ui.conditions import own_prior
 from rocviz.ui.glossary import define

@@ -8,7 +8,7 @@ from rocviz.core.phrases import SENTENCES, rule_fields, rule_label
 from rocviz.core.rules import Rule
 from rocviz.core.spaces import RocSpace
 from rocviz.core.steps import Steps
-from rocviz.figures.style import NEUTRAL, model_colours
+from rocviz.figures.style import NEUTRAL, space_colours
 
 Json = dict[str, Any]
 _GAP = "\0"
@@ -19,7 +19,7 @@ class RuleWriter:
 
     def __init__(self, validation: RocSpace, test: RocSpace | None = None) -> None:
         self.validation, self.test = validation, test
-        self.colours: Mapping[str, str] = model_colours(validation.models)
+        self.colours: Mapping[str, str] = space_colours(validation)
 
     def rule(self, rule: Rule, *, spoken: bool = False) -> Json:
         """A rule's label, colour and rates. If `spoken`, its sentence too, cut open at the PPV."""

@@ -90,6 +90,7 @@ def _fit_on_one_thread(training: Training, name: str) -> Fit:
     return training.fit(MODELS[name])
 
 
+_DATASETS = Memo(len(catalog.CATALOG))
 _SHARED = Trainer(fits=512, sources=48, shared=True)
 
 
@@ -97,7 +98,8 @@ def built_in_source(
     name: str, split: Split, seed: int, models: Sequence[str], progress: Progress
 ) -> Source:
     title = catalog.CATALOG[name].title
-    return _SHARED.source(catalog.load(name), title, split, seed, models, progress)
+    dataset = _DATASETS.get(name, partial(catalog.load, name))  # one object, also in a race
+    return _SHARED.source(dataset, title, split, seed, models, progress)
 
 
 def opening_source() -> Source:

@@ -160,3 +160,19 @@ def test_every_page_opens_by_direct_link_on_a_fresh_server(page, name):
         expect(page.locator('[data-testid="stTopNavLink"][aria-current="page"]')).to_contain_text(
             name.capitalize()
         )
+
+
+@pytest.mark.parametrize("prior", [0.0001, 0.05, 0.6])
+def test_the_line_goes_through_the_pick_on_a_log_axis(page, server, prior):
+    page.goto(f"{server}/?log=1&prior={prior}")
+    ready(page)
+    assert page.eval_on_selector(
+        ".live-square",
+        """(plot) => {
+          const box = [...plot.querySelectorAll(".live-pick")].at(-1).getBBox();
+          const centre = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
+          const line = plot.querySelector(".live-iso");
+          line.style.strokeDasharray = "none";
+          return line.isPointInStroke(centre);
+        }""",
+    )

@@ -76,7 +76,11 @@ export function mount(root, content, store) {
         { class: "explore-side" },
         heading("Cost curve", help.costCurve),
         costs.node,
-        heading("Selectors", help.selector, nodes(tableOptions)),
+        heading(
+          "Selectors",
+          [help.selector, ...selectors.map((s) => `${s.title}: ${s.summary}`)].join("\n"),
+          nodes(tableOptions),
+        ),
         table.node,
       ),
     ),
@@ -194,7 +198,10 @@ function zoomer(roc, { figure, floor, leastFpr }) {
     };
     const reach = Math.min(0.15, Math.max(2 * fpr, 5 * leastFpr));
     const xRange = floor
-      ? [Math.log10(Math.max(x / 5, floor * 0.9)), Math.log10(Math.min(Math.max(x * 5, floor * 30), 1.1))]
+      ? [
+          Math.log10(Math.max(x / 5, floor * 0.9)),
+          Math.log10(Math.min(Math.max(x * 5, floor * 30), 1.1)),
+        ]
       : around(fpr, reach);
     roc.relayout({ "xaxis.range": xRange, "yaxis.range": around(tpr, 0.15) });
   };

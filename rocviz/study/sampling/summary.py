@@ -35,7 +35,7 @@ def crossover(curves: pd.DataFrame) -> float | None:
     """
     means = by_prior(curves[curves["method"] != CORRECTED])
     others = means.drop(columns="auroc", level="method")
-    lead = (others.min(axis=1) - means["auroc"].min(axis=1)).to_numpy()
+    lead = (others.min(axis=1) - means.loc[:, ["auroc"]].min(axis=1)).to_numpy()
     priors, behind = means.index.to_numpy(), np.flatnonzero(lead <= TIE)
     if not len(behind):
         return float(priors[0])
