@@ -18,16 +18,17 @@ import psutil
 
 from benchmarks import counted_server
 from benchmarks.harness import print_table
-from benchmarks.pupils import KINDS, Notes, attend, own_file
+from benchmarks.pupils import KINDS, Habits, Notes, attend, own_file
 from benchmarks.visitor import arriving
 from rocviz.study.store import MANIFEST, Run
 from tests.browser import driver
 
 PUPILS = 30
 ARRIVING_SECONDS = 15
-PAUSES = (2, 8)
-SHORT_PAUSES = (0.1, 0.2)
-"""For the lone visitor, and for a second class that only tests memory."""
+CLASS = Habits(pauses=(2, 8))
+LONE = Habits(pauses=(0.1, 0.2))
+SECOND_CLASS = Habits(pauses=(0.1, 0.2), upload_every=1)
+"""It finds the shared fits and figures in place, so all the memory that it takes is its own."""
 LONE_VISITS = 5
 KEPT_SECONDS = 3
 """How long the server keeps a closed tab's state for it, cut from two minutes."""
@@ -81,16 +82,16 @@ def processor_seconds(server):
 async def alone(server, files):
     notes = Notes()
     for number in range(LONE_VISITS):
-        await attend(server, files, number, SHORT_PAUSES, notes)
+        await attend(server, files, number, LONE, notes)
     return notes
 
 
-async def together(server, files, pauses, notes):
+async def together(server, files, habits, notes):
     """The server's peak memory while the class attends."""
 
     async def arrive(number):
         await asyncio.sleep(ARRIVING_SECONDS * number / PUPILS)
-        await attend(server, files, number, pauses, notes)
+        await attend(server, files, number, habits, notes)
 
     lesson = asyncio.gather(*map(arrive, range(PUPILS)))
     peak = 0
@@ -118,13 +119,15 @@ async def two_classes(server, home, files):
         await asyncio.sleep(5)  # the teacher's page draws the first results
         memory["before the class"] = megabytes(server)
         start = processor_seconds(server)
-        memory["peak"] = await together(server, files, PAUSES, first)
+        memory["peak"] = await together(server, files, CLASS, first)
         print(f"The class took {processor_seconds(server) - start:.1f} s of the server's CPU.\n")
         study = run.status()
         first.errors += teacher.errors
         run.cancel()
     memory["after they left"] = await settled(server)
-    memory["peak of a second class"] = await together(server, files, SHORT_PAUSES, second)
+    memory["peak of a second class, all with uploads"] = await together(
+        server, files, SECOND_CLASS, second
+    )
     memory["after the second left"] = await settled(server)
     return first, second, memory, study
 
@@ -151,8 +154,8 @@ def claims(lone, first, second, memory, study, log):
         print(log[log.index("Traceback") :][:4000], file=sys.stderr)
     fits = [line for line in log.splitlines() if line.startswith(counted_server.MARK)]
     ratio = p95(first.changes) / p95(lone.changes)
-    before, peak, after, _, after_second = memory.values()
-    returned = (peak - after) / (peak - before)
+    *_, after, peak, after_second = memory.values()
+    returned = (peak - after_second) / (peak - after)
     return [
         (
             "a study runs throughout",
@@ -167,9 +170,9 @@ def claims(lone, first, second, memory, study, log):
         ),
         ("p95 wait within 3 times a lone visitor's", f"{ratio:.2f} times", ratio <= 3),
         (
-            "memory comes back: two thirds or more",
-            f"{returned:.0%} of {(peak - before) / PUPILS:.1f} MB a visitor",
-            returned >= 2 / 3,
+            "memory comes back: 90% of the second class's",
+            f"{returned:.0%} of {(peak - after) / PUPILS:.1f} MB a visitor",
+            returned >= 0.9,
         ),
         (
             "memory is bounded: a second class leaves under 5% more",

@@ -31,6 +31,14 @@ _DATA_SETS = [
 _UPLOAD_MARK = re.compile(rb"pupil(\d+)")
 
 
+@dataclass(frozen=True)
+class Habits:
+    """The range of seconds between actions, and that one pupil in `upload_every` brings a file."""
+
+    pauses: tuple[float, float]
+    upload_every: int = 5
+
+
 @dataclass
 class Notes:
     """What a group of visitors met with. `waits` holds seconds, by the kind of action."""
@@ -46,16 +54,16 @@ class Notes:
 
 @cache
 def own_file(number):
-    """Every fifth pupil brings scores, whose model bears their number."""
-    return None if number % 5 else scores_csv(UPLOAD_ROWS, f"pupil{number}", seed=number)
+    """Scores whose model bears the pupil's number."""
+    return scores_csv(UPLOAD_ROWS, f"pupil{number}", seed=number)
 
 
-async def attend(address, files, number, pauses, notes):
+async def attend(address, files, number, habits, notes):
     """One pupil's whole visit. The same `number` does the same things."""
     try:
         start = time.perf_counter()
         async with arriving(address, files) as visitor:
-            pupil = _Pupil(visitor, number, pauses, notes)
+            pupil = _Pupil(visitor, number, habits, notes)
             await visitor.open()
             notes.waits[ARRIVAL].append(time.perf_counter() - start)
             await pupil.work()
@@ -65,8 +73,9 @@ async def attend(address, files, number, pauses, notes):
 
 
 class _Pupil:
-    def __init__(self, visitor, number, pauses, notes):
-        self.visitor, self.number, self.pauses, self.notes = visitor, number, pauses, notes
+    def __init__(self, visitor, number, habits, notes):
+        self.visitor, self.number, self.notes = visitor, number, notes
+        self.pauses, self.uploads = habits.pauses, number % habits.upload_every == 0
         self.random = random.Random(number)
         self.prior, self.data_set = None, None
         self.uploads_seen = set()
@@ -80,7 +89,7 @@ class _Pupil:
         for step in (self.drag, self.choose_data, self.drag, self.drag, self.choose_data):
             await step()
             self.check_explore()
-        if own_file(self.number):
+        if self.uploads:
             await self.upload()
         await self.drag()
 
@@ -90,7 +99,7 @@ class _Pupil:
             await self.drag_in_lesson()
         await self.timed(PAGE, self.visitor.open)
         self.check_explore()
-        self.check("uploads", self.uploads_seen, {self.number} if own_file(self.number) else set())
+        self.check("uploads", self.uploads_seen, {self.number} if self.uploads else set())
 
     async def timed(self, kind, action, *arguments, **options):
         await asyncio.sleep(self.random.uniform(*self.pauses))
