@@ -20,6 +20,8 @@ from tests.browser import driver, explore_page, tour
 PORT = 8501
 GRACE_SECONDS = 10
 """What `docker stop` allows before it kills."""
+RUN_SECONDS = 400
+"""For a run's next unit. Runs give way to all other work on the machine."""
 
 
 def passed(claim):
@@ -80,7 +82,9 @@ def use_pages(page, server, data_sets):
 def start_a_run(page, stranger, server, volume):
     page.goto(f"{server}/study")
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_text(re.compile(r"Running: [1-9]"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"Running: [1-9]"))).to_be_visible(
+        timeout=1000 * RUN_SECONDS
+    )
     expect(page.get_by_role("button", name="Cancel")).to_be_enabled()
     stranger.goto(page.url)
     expect(stranger.get_by_role("button", name="Cancel")).to_be_disabled()
@@ -97,7 +101,7 @@ def resume(page, run):
     expect(page.get_by_text(f"Interrupted after {kept:,} of")).to_be_visible()
     page.get_by_role("button", name="Resume").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_enabled()
-    deadline = time.monotonic() + driver.PATIENCE / 1000
+    deadline = time.monotonic() + RUN_SECONDS
     while (status := run.status()).done == kept and time.monotonic() < deadline:
         time.sleep(0.2)
     assert status.done > kept > 0 and not status.failures, status
