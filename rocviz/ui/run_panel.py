@@ -6,16 +6,17 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from rocviz.core.errors import InputError
 from rocviz.data.dataset import Dataset
 from rocviz.study import background
 from rocviz.study.durations import about
-from rocviz.study.limits import check_fit_to_share, server_workers
+from rocviz.study.limits import check_fit_to_share, check_room_to_store, server_workers
 from rocviz.study.plan import Study
 from rocviz.study.pools import default_workers
 from rocviz.study.runs import Visitor, folder_for, runs_for
-from rocviz.study.store import Run, S
+from rocviz.study.store import MANIFEST, Run, S
 from rocviz.ui.run_status import run_details, run_status
 from rocviz.ui.settings import Setting
 from rocviz.ui.text import show_error
@@ -36,6 +37,12 @@ class Request:
     def cpu_seconds(self) -> float:
         stages = filter(None, (self.study, self.second_stage))
         return sum(stage.total_seconds(self.upload) for stage in stages)
+
+    @property
+    def upload_bytes(self) -> int:
+        if self.upload is None:
+            return 0
+        return int(self.upload.features.memory_usage(deep=True).sum())
 
 
 def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | None:
@@ -72,6 +79,17 @@ def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | Non
     return run
 
 
+def on_demand(label: str) -> DeltaGenerator | None:
+    """An expander, or None until it is first opened: a browser loads even what a shut one holds.
+
+    From then on it is always filled, so that shutting it does not reset its widgets.
+    """
+    box = st.expander(label, key=f"open:{label}", on_change="rerun")
+    if box.open:
+        st.session_state[f"opened:{label}"] = True
+    return box if f"opened:{label}" in st.session_state else None
+
+
 def time_needed(cpu_seconds: float) -> str:
     """About how long this much work takes on this server."""
     return about(_START_SECONDS + cpu_seconds / (server_workers() or default_workers()))
@@ -79,9 +97,12 @@ def time_needed(cpu_seconds: float) -> str:
 
 def launch(request: Request, visitor: Visitor) -> Run[Any]:
     """The run that does what is asked: one that exists, or a new one, queued."""
-    check_fit_to_share(visitor, request.cpu_seconds)
     folder = folder_for(request.study, request.upload, visitor.mark)
-    is_new = not folder.exists()
+    if is_new := not (folder / MANIFEST).exists():
+        check_room_to_store(visitor, request.upload_bytes)
+    elif _needs_no_work(existing := Run[Any](folder), request):
+        return existing
+    check_fit_to_share(visitor, request.cpu_seconds)
     run = Run.create(folder, request.study, request.upload, visitor.mark)
     if request.second_stage is not None:
         run.second_stage(request.second_stage, visitor.mark)
@@ -92,6 +113,14 @@ def launch(request: Request, visitor: Visitor) -> Run[Any]:
             run.delete()
         raise
     return run
+
+
+def _needs_no_work(run: Run[Any], request: Request) -> bool:
+    """Opening a run that is finished or under way costs nothing, so no limit applies."""
+    stages = run.second_stages()
+    if request.second_stage is not None and not stages:
+        return False
+    return not any(stage.status().resumable for stage in (run, *stages))
 
 
 @st.fragment
