@@ -86,9 +86,8 @@ def _report(run: Run[SelectionStudy]) -> None:
 def _table(summary: Summary) -> str:
     against_best = summary.pairs[summary.pairs["better"] == summary.best]
     p_values = dict(zip(against_best["worse"], against_best["holm_p"], strict=True))
-    lines = [
-        f"  {'selector':<15}{'mean':>9}  {'95% interval':<22}{'rank':>5}  Holm p, against best"
-    ]
+    header = f"  {'selector':<15}{'mean':>9}  {'95% interval':<22}{'rank':>5}"
+    lines = [header + "  Holm p, against best" * bool(p_values)]
     for row in summary.selectors.to_dict("records"):
         low, high = row["regret_low"], row["regret_high"]
         interval = "" if pd.isna(low) else f"{low:.5f} to {high:.5f}"
@@ -100,4 +99,6 @@ def _table(summary: Summary) -> str:
     if summary.friedman_p is not None:
         p_value = significant(summary.friedman_p, 2)
         lines.append(f"  Friedman's test over {summary.blocks} data sets: p = {p_value}")
+    if summary.block == "repeat":
+        lines.append("  One data set: the intervals are over its repeats, and there are no tests.")
     return "\n".join(lines)

@@ -78,8 +78,10 @@ def run_details(run: Run[Any], visitor: Visitor, on_delete: Callable[[], None]) 
 def _stage(run: Run[Any], status: Status, visitor: Visitor, name: str) -> None:
     if status.state != "finished" or status.failures:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(status.done / status.total, name + _standing(status))
+            bar = st.progress(status.done / status.total, name + _standing(status))
             problem = _button(run, status, visitor)
+        if status.active and run.should_stop():
+            bar.progress(status.done / status.total, f"{name}Cancelling…")
         if problem:
             show_error(problem)
     if status.state == "interrupted" and status.reason:

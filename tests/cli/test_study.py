@@ -121,3 +121,10 @@ def test_bad_input_gets_one_message(undisturbed, capsys, flags, message):
     assert main([*SMALL, "--out", str(undisturbed), *flags.split()]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+def test_one_data_set_gets_no_empty_column_of_tests(tmp_path, in_process, capsys):
+    one = ["study", "--dataset", "simulated-1", "--repeats", "2", "--model", "bayes"]
+    assert main([*one, "--out", str(tmp_path)]) == 0
+    printed = capsys.readouterr().out
+    assert "Holm" not in printed and "over its repeats" in printed

@@ -96,5 +96,32 @@ def test_the_page_opens_on_the_precomputed_headline():
 
 def test_bad_settings_get_a_message_and_no_start_button():
     app = opened(view="tables")
-    app.text_input(key="headline:prior_ratios").set_value("half").run()
+    app.session_state["open:Change the settings"] = True
+    app.run().text_input(key="headline:prior_ratios").set_value("half").run()
     assert "must be numbers" in app.sidebar.error[0].value and not app.sidebar.button
+
+
+def test_the_first_view_leaves_out_what_is_folded_away():
+    app = opened()
+    assert not app.dataframe and not app.multiselect
+    app.session_state["open:Tests between each pair"] = True
+    assert len(app.run().dataframe[0].value) == 7 * 6 // 2
+
+
+@pytest.mark.parametrize(
+    ("metric", "best"), [("expected", "ROCCH and Exp-Cost-Min"), ("normalized", "Norm-Cost-Min")]
+)
+def test_the_summary_names_the_best_of_the_papers_selectors(metric, best):
+    app = opened()
+    next(box for box in app.selectbox if box.label == "Metric").set_value(metric).run()
+    assert f"are rocviz's own. Of the paper's selectors, **{best}**" in words(app)
+
+
+def test_cancel_answers_before_the_run_has_stopped():
+    study = SelectionStudy(("simulated-1",), repeats=1)
+    run = Run.create(folder_for(study), study)
+    with run.claim():
+        app = opened(run)
+        assert app.get("progress")[0].proto.text.startswith("Running")
+        next(button for button in app.button if button.label == "Cancel").click().run()
+        assert [bar.proto.text for bar in app.get("progress")] == ["Cancelling…"]

@@ -41,7 +41,8 @@ def summary_figure(summary: Summary, *, metric: str, columns: int = 2) -> go.Fig
                 error_x=_bars(row, quantity),
                 **_look(selector, row, quantity, "x"),
             )
-    return panels.figure(top=30, showlegend=False)
+    # A saved image lacks the page's font, and needs room for the names in a wider one.
+    return panels.figure(top=30, showlegend=False).update_layout(margin_l=115)
 
 
 def mismatch_figure(table: pd.DataFrame, *, metric: str) -> go.Figure:

@@ -36,6 +36,11 @@ class Summary:
     def best(self) -> str:
         return str(self.selectors["selector"].iloc[0])
 
+    @property
+    def too_few_blocks(self) -> bool:
+        """Whether even a win on every data set would fall short, once Holm's correction is made."""
+        return len(self.pairs) * 2.0 ** (1 - self.blocks) >= LEVEL
+
     def beaten(self) -> list[str]:
         """The selectors that the best one is ahead of, beyond luck."""
         pairs = self.pairs[(self.pairs["better"] == self.best) & (self.pairs["holm_p"] < LEVEL)]

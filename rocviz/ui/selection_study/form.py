@@ -19,7 +19,7 @@ from rocviz.study.selection.environments import MAX_REPEATS, MAX_SEED
 from rocviz.study.selection.presets import DEFAULT_PRESET, PRESETS
 from rocviz.study.selection.study import SelectionStudy, study_selectors
 from rocviz.ui.glossary import define
-from rocviz.ui.run_panel import Request, time_needed
+from rocviz.ui.run_panel import Request, on_demand, time_needed
 from rocviz.ui.upload import uploaded_dataset
 
 RATIO_HELP = "The test set's share of positives, divided by the training set's."
@@ -48,14 +48,16 @@ def new_run_form() -> Request:
     )
     if upload is None:
         st.caption("To study your own table of features, upload it on Explore first.")
-    with st.expander("Change the settings"):
-        changes = _changes(presets[name], name, [*CATALOG, *[UPLOAD] * (upload is not None)])
+    changes = {}
+    if settings := on_demand("Change the settings"):
+        with settings:
+            changes = _changes(presets[name], name, [*CATALOG, *[UPLOAD] * (upload is not None)])
     covariate = st.checkbox(
         "Then measure covariate shift",
         help="For Figures 9, 14 and 18. It starts once the main results are up, and takes many "
         "times as long. You can also add it to a run later.",
     )
-    study = SelectionStudy(**{field: read() for field, read in changes.items()})
+    study = replace(presets[name], **{field: read() for field, read in changes.items()})
     stage = study.covariate_stage() if covariate else None
     return Request(study, upload if UPLOAD in study.datasets else None, stage)
 

@@ -11,11 +11,13 @@ from rocviz.core.selectors import SELECTORS
 from rocviz.data.cells import counted
 from rocviz.figures.selection_study.overview import mismatch_figure, summary_figure
 from rocviz.figures.selection_study.panels import title_of
+from rocviz.study.selection.picks import PAPER_SELECTORS
 from rocviz.study.selection.study import SelectionStudy
 from rocviz.study.selection.summary import LEVEL, Summary, regret_by_mismatch, summarise
 from rocviz.study.store import Run
 from rocviz.ui.glossary import define
 from rocviz.ui.run_figures import csv_button, show_with_data
+from rocviz.ui.run_panel import on_demand
 from rocviz.ui.selection_study.view import View, choice, controls, metric_choice, on_phone
 
 
@@ -38,7 +40,7 @@ def summary_view(run: Run[SelectionStudy]) -> None:
     if summary is None:
         answer.info("No selector has a result here.")
     else:
-        answer.markdown(_answer(summary, metric))
+        answer.markdown(_answer(summary, metric) + _among_the_papers(summary))
         columns = 1 if on_phone() else 2
         figure = view.kept(
             (summary, columns), lambda: summary_figure(summary, metric=metric, columns=columns)
@@ -67,7 +69,10 @@ def mismatch_view(run: Run[SelectionStudy]) -> None:
         lambda: regret_by_mismatch(*(view.of_metric(t, metric) for t in ("results", "mismatch"))),
     )
     show_with_data(mismatch_figure(table, metric=metric), table, name=f"mismatch-{metric}")
-    st.caption("Means over all prior ratios and FN costs, with ordinary ties. Hover for intervals.")
+    st.caption(
+        "Means over all prior ratios and FN costs, with ordinary ties. ROCCH and Exp-Cost-Min "
+        "share one line. Hover for intervals."
+    )
 
 
 def _all_or_one(label: str, levels: Sequence[float]) -> float | None:
@@ -92,6 +97,11 @@ def _answer(summary: Summary, metric: str) -> str:
     beaten = summary.beaten()
     close = [name for name in table["selector"] if name not in (*beaten, *level)]
     best = title_of(summary.best)
+    if summary.too_few_blocks:
+        return sentence + (
+            f"That is over {summary.blocks} data sets{_friedman(summary)}, which are too few for "
+            "the tests between pairs to show a lead, however large."
+        )
     sentence += f"Over {summary.blocks} data sets{_friedman(summary)}, "
     if not beaten:
         return sentence + f"the tests cannot tell {best} from any other selector."
@@ -100,6 +110,23 @@ def _answer(summary: Summary, metric: str) -> str:
     return sentence + (
         f"{best} is clearly ahead of {_listed(beaten)}. "
         f"Its lead over {_listed(close)} could be luck."
+    )
+
+
+def _among_the_papers(summary: Summary) -> str:
+    """A reader who came to check the paper has not met the other selectors."""
+    regrets = summary.selectors.set_index("selector")["regret"]
+    theirs = regrets[regrets.index.isin(PAPER_SELECTORS)]
+    ours = [name for name in regrets.index if name not in PAPER_SELECTORS]
+    if theirs.empty or not ours:
+        return ""
+    whose = f" {_listed(ours)} {'are' if len(ours) > 1 else 'is'} rocviz's own."
+    if summary.best in PAPER_SELECTORS:
+        return whose
+    best = list(theirs.index[theirs == theirs.min()])
+    return (
+        f"{whose} Of the paper's selectors, **{_listed(best)}** "
+        f"{'have' if len(best) > 1 else 'has'} the least regret: {significant(theirs.min())}."
     )
 
 
@@ -123,9 +150,9 @@ def _details(summary: Summary) -> None:
     with st.expander("The selectors"):
         shown = [SELECTORS[name] for name in summary.selectors["selector"]]
         st.markdown("\n".join(f"- **{selector.title}.** {selector.summary}" for selector in shown))
-    if summary.pairs.empty:
+    if summary.pairs.empty or not (tests := on_demand("Tests between each pair")):
         return
-    with st.expander("Tests between each pair"):
+    with tests:
         st.caption(
             "Wilcoxon's signed-rank test on each data set's mean regret. Holm's correction allows "
             f"for the number of pairs. “Clearly ahead” means a corrected p under {LEVEL}."

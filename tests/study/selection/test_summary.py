@@ -51,3 +51,14 @@ def test_mismatch_includes_the_true_slope():
         ["a", 0.5, 6],
         ["a", 1, 2],
     ]
+
+
+@pytest.mark.parametrize(("datasets", "too_few"), [(6, True), (7, False)])
+def test_too_few_data_sets_is_when_a_clean_sweep_shows_nothing(datasets, too_few):
+    rows = [
+        {"dataset": f"set {number}", "selector": selector, "regret": place * (number + 1.0)}
+        for number in range(datasets)
+        for place, selector in enumerate(("rocch", "f1-max", "accuracy-max"))
+    ]
+    summary = summarise(pd.DataFrame(rows))
+    assert summary.too_few_blocks == too_few == (not summary.beaten())
