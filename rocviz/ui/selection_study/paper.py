@@ -20,6 +20,7 @@ from rocviz.study.selection.paper import FACTORS, FIGURES, PaperFigure
 from rocviz.study.selection.picks import PAPER_SELECTORS, RATIO_AS_PRIOR, ROCCH
 from rocviz.study.selection.study import SelectionStudy
 from rocviz.study.store import Run
+from rocviz.ui.glossary import define
 from rocviz.ui.run_figures import csv_button, show_with_data
 from rocviz.ui.run_panel import time_needed
 from rocviz.ui.selection_study.view import (
@@ -102,7 +103,9 @@ def tables_view(run: Run[SelectionStudy]) -> None:
         table = paper.dataset_table(test_sets, simulated=number == 3)
         st.subheader(f"Table {number}. {title}", anchor=False)
         if table.empty:
-            st.caption("This run has results for none.")
+            st.caption(
+                "This run has results for none. Start a preset that has them, in the sidebar."
+            )
             continue
         table = table.assign(dataset=table["dataset"].map(run.title_of))
         st.dataframe(table, hide_index=True, column_config=_TABLE_COLUMNS, height="content")
@@ -155,8 +158,10 @@ def _boxes(
 
     drawn, rows = view.kept((title, held, tuple(datasets), phone), draw)
     show_with_data(drawn, rows, name=name or f"figure-{figure.number}")
+    meaning = f"**Distance:** {define('distance')} " if figure.shows == "distance" else ""
     st.caption(
-        "Each box spans the middle half of the repeats. Ties follow the paper: ROCCH takes the "
+        meaning
+        + "Each box spans the middle half of the repeats. Ties follow the paper: ROCCH takes the "
         "rule on its corner that does best on the test set, and the others draw lots."
     )
 
