@@ -20,6 +20,7 @@ from benchmarks import counted_server
 from benchmarks.harness import print_table
 from benchmarks.pupils import KINDS, Habits, Notes, attend, own_file
 from benchmarks.visitor import arriving
+from rocviz.study.selection.presets import PRESETS
 from rocviz.study.store import MANIFEST, Run
 from tests.browser import driver
 
@@ -112,6 +113,7 @@ async def two_classes(server, home, files):
     first, second, memory = Notes(), Notes(), {}
     async with arriving(server) as teacher:
         await teacher.open("study")
+        await teacher.change(teacher.widget("radio", "Preset"), PRESETS["everything"].title)
         await teacher.press(teacher.widget("button", "Start"))
         (run,) = runs_in(home)
         while run.status().active and not run.status().done:

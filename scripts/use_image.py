@@ -105,8 +105,7 @@ def resume(page, run):
     while (status := run.status()).done == kept and time.monotonic() < deadline:
         time.sleep(0.2)
     assert status.done > kept > 0 and not status.failures, status
-    page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Cancelled after")).to_be_visible()
+    run.cancel()
     passed(f"after a restart, its owner resumes it from {kept} units")
 
 

@@ -18,10 +18,7 @@ def scores_csv(rows, model, seed=0):
 
 
 def open_every_page(page, address):
-    """Each page, by its direct link, draws a plot and has all the files that it asks for.
-
-    Study needs a run to draw.
-    """
+    """Each page, by its direct link, draws a plot and has all the files that it asks for."""
     missing = []
 
     def note_missing(answer):
