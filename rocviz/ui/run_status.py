@@ -113,10 +113,13 @@ def _button(run: Run[Any], status: Status, visitor: Visitor) -> InputError | Non
     """Anyone may resume a run, as anyone may ask for the same one."""
     key = f"{run.folder.name}:{status.active}"
     if status.active:
-        owned = visitor.owns(run)
-        options: dict[str, Any] = {} if owned else {"disabled": True, "help": _NOT_YOURS}
-        if st.button("Cancel", key=key, icon=":material/stop:", **options) and owned:
-            run.cancel()
+        # A callback, since a redraw for new results can end the script before it gets here.
+        options: dict[str, Any] = (
+            {"on_click": run.cancel}
+            if visitor.owns(run)
+            else {"disabled": True, "help": _NOT_YOURS}
+        )
+        st.button("Cancel", key=key, icon=":material/stop:", **options)
         return None
     label = "Try again" if status.state == "finished" else "Resume"
     if st.button(label, key=key, icon=":material/play_arrow:"):
