@@ -22,6 +22,7 @@ $(READY): pyproject.toml requirements/dev.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements/dev.txt -e .
+	$(BIN)/python -m compileall -q rocviz
 	touch $@
 
 # Pins the versions for development and for the image, after a change to pyproject.toml.

@@ -2,13 +2,15 @@
 
 Each time runs from the pointer event that carries a new value (a move for the live plot, the
 release for st.slider, which sends nothing before it) to the end of the first frame painted after
-the picture changed.
+the picture changed. Chromium holds a move back until its next frame begins, 8 ms on average, so
+each time is given twice: from the event itself, and from its delivery to the page.
 """
 
-import statistics
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.harness import print_table
 from tests.browser import driver
@@ -16,14 +18,14 @@ from tests.browser import driver
 WATCH = """([picture, trigger]) => {
   window.paints = [];
   let began = null;
-  addEventListener(trigger, (event) => { began = event.timeStamp; }, true);
+  addEventListener(trigger, (event) => { began = [event.timeStamp, performance.now()]; }, true);
   new MutationObserver((changes) => {
     if (began === null || !changes.some((change) => change.target.closest(picture))) return;
     const start = began;
     began = null;
     requestAnimationFrame(() => {
       const afterPaint = new MessageChannel();
-      afterPaint.port1.onmessage = () => paints.push(performance.now() - start);
+      afterPaint.port1.onmessage = () => paints.push(start.map((at) => performance.now() - at));
       afterPaint.port2.postMessage(0);
     });
   }).observe(document.body, { subtree: true, childList: true, attributes: true });
@@ -31,7 +33,7 @@ WATCH = """([picture, trigger]) => {
 
 
 def drag_to_paint(page, control, picture, *, moves=40, release=False):
-    """Milliseconds to paint for each of `moves` pointer moves along `control`."""
+    """Milliseconds to paint, from the event and from its delivery, for moves along `control`."""
     page.wait_for_timeout(1500)
     box = page.locator(control).first.bounding_box()
     page.evaluate(WATCH, [picture, "pointerup" if release else "pointermove"])
@@ -78,15 +80,22 @@ def live_times(browser, server, rows):
     return times
 
 
+COLUMNS = [
+    f"{start}: {column}"
+    for start in ("from the event", "from delivery")
+    for column in ("st.slider ms", "live ms", "times faster")
+]
+
+
 def summary(baseline, live):
-    slow, fast = statistics.median(baseline), statistics.median(live)
-    return slow, fast, statistics.quantiles(live, n=20)[-1], slow / fast
+    medians = zip(np.median(baseline, axis=0), np.median(live, axis=0), strict=True)
+    return [figure for slow, fast in medians for figure in (slow, fast, slow / fast)]
 
 
 def main():
     with serving_both() as server, driver.chromium() as browser:
         print_table(
-            ("rows", "st.slider ms", "live ms", "live ms, 95th percentile", "times faster"),
+            ("rows", *COLUMNS),
             (
                 (rows, *summary(*(f(browser, server, rows) for f in (baseline_times, live_times))))
                 for rows in (200, 20_000, 2_000_000)

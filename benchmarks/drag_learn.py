@@ -5,7 +5,7 @@ The baseline is the one in `benchmarks.drag`, at the lessons' 200 rows, and is t
 
 import time
 
-from benchmarks.drag import baseline_times, drag_to_paint, serving_both, summary
+from benchmarks.drag import COLUMNS, baseline_times, drag_to_paint, serving_both, summary
 from benchmarks.harness import print_table
 from rocviz.ui.learn import lesson_content
 from rocviz.ui.lessons import LESSONS
@@ -47,9 +47,8 @@ def main():
         with serving_both() as server:
             baseline = baseline_times(browser, server, rows=200)
         with driver.serving() as server:
-            header = ("st.slider ms", "live ms", "live ms, 95th percentile", "times faster")
             print_table(
-                ("lesson", "slider", "state", *header),
+                ("lesson", "slider", "state", *COLUMNS),
                 (
                     (*drag, *summary(baseline, lesson_times(browser, server, *drag)))
                     for drag in DRAGS

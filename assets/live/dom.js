@@ -19,7 +19,8 @@ export const mathml = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/1998/Math/MathML", tag), attributes, children);
 
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (!node.firstChild) node.append(text);
+  else if (node.firstChild.data !== text) node.firstChild.data = text;
 }
 
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
