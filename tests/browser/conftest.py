@@ -8,8 +8,9 @@ from tests.browser import driver
 expect.set_options(timeout=driver.PATIENCE / 2)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
+    """Not for the whole session: Playwright's event loop would block other tests' own."""
     if driver.chromium_path() is None:
         reason = "no browser: put chromium on PATH, or name one in ROCVIZ_CHROMIUM"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
@@ -18,7 +19,7 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser, private_home):
+def server(private_home):
     with driver.serving() as address:
         yield address
 

@@ -160,6 +160,7 @@ def test_every_page_opens_by_direct_link_on_a_fresh_server(page, name):
         expect(page.locator('[data-testid="stTopNavLink"][aria-current="page"]')).to_contain_text(
             name.capitalize()
         )
+        page.close()  # before its server goes, since it may still be fetching scripts
 
 
 @pytest.mark.parametrize("prior", [0.0001, 0.05, 0.6])
