@@ -14,7 +14,7 @@ BARE = [
     *("--server.address=127.0.0.1", "--browser.gatherUsageStats=false"),
     "--server.fileWatcherType=none",
 ]
-REPEATS = 5
+REPEATS = 9
 
 
 def first_plot(browser, command, drawn, home):
@@ -29,14 +29,13 @@ def first_plot(browser, command, drawn, home):
 
 
 def main():
-    times = {"bare page": [], "rocviz, first start ever": [], "rocviz, later starts": []}
-    bare, first, later = times.values()
+    times = {"bare page": [], "rocviz": []}
+    bare, ours = times.values()
     with driver.chromium() as browser:
         for _ in range(REPEATS):
             with tempfile.TemporaryDirectory() as home:
                 bare.append(first_plot(browser, BARE, ".scatterlayer .trace", home))
-                first.append(first_plot(browser, (), ".live-tag", home))
-                later.append(first_plot(browser, (), ".live-tag", home))
+                ours.append(first_plot(browser, (), ".live-tag", home))
     medians = {name: statistics.median(values) for name, values in times.items()}
     print_table(
         ("app", "seconds to the first plot", "times the bare page"),

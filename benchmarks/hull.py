@@ -1,6 +1,7 @@
-"""Scores to hull and pick, for 3 models, against scikit-learn's roc_curve and Qhull."""
+"""`rocviz.select` on 3 models, from scores to hull and pick, against roc_curve and Qhull."""
 
 import argparse
+from dataclasses import asdict
 from functools import partial
 from itertools import product
 
@@ -8,12 +9,9 @@ import numpy as np
 from scipy.spatial import ConvexHull
 from sklearn.metrics import roc_curve
 
+import rocviz
 from benchmarks.harness import peak_megabytes, print_table, seconds
 from rocviz.core.conditions import Conditions
-from rocviz.core.picks import Pick
-from rocviz.core.sample import Sample
-from rocviz.core.selectors import SELECTORS
-from rocviz.core.spaces import ScoreSpace
 
 CONDITIONS = Conditions(0.1, 5, 1)
 
@@ -31,9 +29,7 @@ def crossing_scores(rows, prior=0.5, tied=False, seed=0):
 
 
 def with_rocviz(labels, scores, weights):
-    space = ScoreSpace(Sample.of_complete_rows(labels, scores, weights=weights))
-    rule = SELECTORS["rocch"].choose(space, CONDITIONS)
-    return Pick.of("rocch", rule, space, CONDITIONS).expected_cost
+    return rocviz.select(labels, scores, weights=weights, **asdict(CONDITIONS)).pick.expected_cost
 
 
 def with_scikit_learn(labels, scores, weights):

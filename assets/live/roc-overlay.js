@@ -34,7 +34,7 @@ export function pickMarks(frame, picks, { floor = 0 } = {}) {
   groups.sort((a, b) => a[0].tpr - b[0].tpr || a[0].fpr - b[0].fpr);
   const left = frame.left + frame.width - LABEL_WIDTH - 8;
   let bottom = frame.top + frame.height - 10;
-  const [leaders, labels, markers] = [[], [], []];
+  const [leaders, tags, markers, rows] = [[], [], [], new Map()];
   for (const group of groups) {
     const [x, y] = [frame.x(Math.max(group[0].fpr, floor)), frame.y(group[0].tpr)];
     if (!inView(frame, x, y) && group !== lead) continue;
@@ -51,23 +51,26 @@ export function pickMarks(frame, picks, { floor = 0 } = {}) {
         ]),
       }),
     );
-    labels.push(
+    tags.push(
       svg("rect", { class: "live-tag", x: left, y: top, width: LABEL_WIDTH, height, rx: 4 }),
-      group.map((pick, row) => {
-        const middle = top + 2 + (row + 0.5) * ROW;
-        return [
-          symbol(pick.symbol, left + 12, middle, 5, { fill: pick.colour }),
-          svg("text", { x: left + 24, y: middle + 4 }, pick.title),
-        ];
-      }),
     );
+    group.forEach((pick, row) => rows.set(pick, top + 2 + (row + 0.5) * ROW));
     const marker = symbol(group[0].symbol, x, y, group === lead ? 7.5 : 6, {
       class: "live-pick",
       fill: colour,
     });
     if (inView(frame, x, y)) markers[group === lead ? "push" : "unshift"](marker);
   }
-  return [clipped(frame, leaders), labels, markers];
+  // Each name keeps its own element and is only moved, which spares laying its text out again.
+  const names = picks.map((pick) =>
+    svg(
+      "g",
+      rows.has(pick) ? { transform: `translate(${left},${rows.get(pick)})` } : { display: "none" },
+      symbol(pick.symbol, 12, 0, 5, { fill: pick.colour }),
+      svg("text", { x: 24, y: 4 }, pick.title),
+    ),
+  );
+  return [clipped(frame, leaders), ...[tags, names, markers].map((part) => svg("g", {}, part))];
 }
 
 export const inView = ({ left, top, width, height }, x, y) =>

@@ -71,11 +71,23 @@ class Curve:
     @cached_property
     def auc(self) -> float:
         """Area under the curve: the chance that a positive outranks a negative, ties halved."""
-        cuts, false_positives, true_positives = self.frontier()
-        above = self.negatives.mass_at(cuts[::-1], "right")[::-1]
-        outranked = 1 - (false_positives + above) / (2 * self.negatives.total)
-        caught = np.diff(true_positives, prepend=0)
-        return min(1.0, float((caught * outranked).sum() / self.positives.total))
+        positives, negatives = self.positives, self.negatives
+        starts = positives.run_starts()
+        cuts = positives.scores[starts]
+        below = negatives.scores.searchsorted(cuts)
+        above = below.copy()
+        tied = np.flatnonzero(negatives.scores.take(below, mode="clip") == cuts)
+        above[tied] = negatives.scores.searchsorted(cuts[tied], "right")
+        outranking = (negatives.mass_from(below) + negatives.mass_from(above)) / 2
+        caught = -np.diff(positives.mass_from(starts), append=0)
+        outranked = 1 - outranking / negatives.total
+        return min(1.0, float((caught * outranked).sum() / positives.total))
+
+    def auc_bounds(self) -> tuple[float, float]:
+        """Between what the AUC must lie, from a few hundred points whatever the number of rows."""
+        fpr, tpr = self.rates_at(self.drawing_cuts(100))
+        widths, heights = np.diff(fpr, prepend=0, append=1), np.concatenate(([0], tpr, [1]))
+        return float(widths @ heights[:-1]), float(widths @ heights[1:])
 
     def drawing_cuts(self, detail: int) -> Floats:
         """Enough cuts to draw the curve to 1/`detail`, on a linear or a log FPR axis."""

@@ -27,16 +27,18 @@ def sample_from(
     positive: object = None,
     weights: Any = None,
     lower_is_positive: str | Iterable[Any] | bool = (),
+    classes: Labels | None = None,
 ) -> tuple[Sample, tuple[str, ...]]:
     """Complete rows of labelled scores, and notes on what was merged or dropped.
 
     `scores` is a mapping or a DataFrame with a column for each model, one array, or the output
     of `predict_proba`. Rows are paired by position, so pandas objects must share their index.
+    `classes` spares reading the labels again, where the caller has had `labels_from` do it.
     """
     given = _named(scores)
     parts = {f"the scores of {quoted(name)}": values for name, values in given.items()}
     _check_indexes({"the labels": labels, **parts, "the weights": weights})
-    classes = _labels(labels, positive)
+    classes = classes or labels_from(labels, positive)
     columns: dict[str, Floats] = {}
     for name, values in given.items():
         columns |= _models_in(name, values, classes, alone=len(given) == 1)
@@ -67,11 +69,6 @@ def sample_from(
     if sample.rows_dropped:
         notes.append(f"Dropped {counted(sample.rows_dropped, 'row')} with a missing value.")
     return sample, tuple(notes)
-
-
-def proba_column(labels: Any, positive: object = None) -> int:
-    """Which of `predict_proba`'s columns belongs to the positive class."""
-    return proba_position(_labels(labels, positive))
 
 
 def scores_from(
@@ -150,7 +147,7 @@ def _check_indexes(parts: Mapping[str, Any]) -> None:
             )
 
 
-def _labels(given: Any, positive: object) -> Labels:
+def labels_from(given: Any, positive: object = None) -> Labels:
     try:
         return labels_of(_levels(given), None if positive is None else str(positive), _LABELS)
     except Question as question:

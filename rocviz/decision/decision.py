@@ -95,7 +95,10 @@ class Decision:
             for name, baseline in baseline_rules(validation, rule, request.current).items()
         }
         self.robustness = Robustness(validation, request, self.pick)
-        self.statistics = Statistics(pick_evidence(validation, self.pick, request.limits))
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        return Statistics(pick_evidence(self.validation, self.pick, self.request.limits))
 
     @property
     def conditions(self) -> Conditions:

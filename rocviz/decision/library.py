@@ -7,7 +7,8 @@ import numpy as np
 
 from rocviz.core.errors import InputError
 from rocviz.core.spaces import ClassifierSpace, RocSpace, ScoreSpace
-from rocviz.data.in_memory import proba_column, sample_from, scores_from
+from rocviz.data.class_columns import proba_position
+from rocviz.data.in_memory import labels_from, sample_from, scores_from
 from rocviz.data.understanding.hints import hints_for
 from rocviz.decision.decision import Decision, Origin
 from rocviz.decision.request import DEFAULT_VOLUME, Request, Share
@@ -98,11 +99,12 @@ def select(
     elif labels is None or scores is None:
         raise InputError("Labels or scores are missing. Call select(labels, scores).")
     else:
+        classes = labels_from(labels, positive)
         sample, notes = sample_from(
-            labels, scores, positive=positive, weights=weights, lower_is_positive=lower_is_positive
+            labels, scores, classes=classes, weights=weights, lower_is_positive=lower_is_positive
         )
         validation = ScoreSpace(sample)
-        column = proba_column(labels, positive)
+        column = proba_position(classes)
         origin = Origin(notes=notes, hints=hints_for(validation), proba_column=column)
         if test is not None:
             held_out = _test_space(test, validation, positive, column)

@@ -63,6 +63,8 @@ def test_large_samples_agree_with_scikit_learn_and_qhull(rows, decimals, weighte
         assert curve.auc == pytest.approx(
             roc_auc_score(labels, scores[model], sample_weight=weights)
         )
+        low, high = curve.auc_bounds()
+        assert low <= curve.auc <= high < low + 0.05
         drawn_fpr, drawn_tpr = (np.append(0, r) for r in curve.rates_at(curve.drawing_cuts(200)))
         assert len(drawn_fpr) < 1_100
         assert np.trapezoid(drawn_tpr, drawn_fpr) == pytest.approx(curve.auc, abs=1e-3)

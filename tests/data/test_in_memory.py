@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from rocviz.core.errors import InputError
-from rocviz.data.in_memory import proba_column, sample_from, scores_from
+from rocviz.data.class_columns import proba_position
+from rocviz.data.in_memory import labels_from, sample_from, scores_from
 from tests.data.tables import FOREST, LABELS, SVM
 
 PROBA = np.column_stack([1 - np.array(FOREST), FOREST])
@@ -54,7 +55,10 @@ def test_scores_of_any_shape(scores, expected):
 def test_predict_proba_follows_the_positive_class():
     assert read(WORDS, PROBA, positive="Good")[1] == {"score": PROBA[:, 0].tolist()}
     assert read(LABELS, PROBA, positive=0)[1] == {"score": PROBA[:, 0].tolist()}
-    assert (proba_column(WORDS, "Good"), proba_column([10, 9], 10)) == (0, 1)
+    assert (
+        proba_position(labels_from(WORDS, "Good")),
+        proba_position(labels_from([10, 9], 10)),
+    ) == (0, 1)
 
 
 def test_missing_values_drop_their_rows_for_all_models():

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
+from rocviz.core.curves import Curve
 from rocviz.core.spaces import ClassifierSpace, RocSpace, ScoreSpace
 from rocviz.data.cells import listed, quoted
 
 LEAKY_AUC = 0.995
 """At or above this, or as near to 0, a column separates the classes suspiciously well."""
+_QUICK_AUC_ROWS = 10_000
 
 
 def hints_for(space: RocSpace) -> tuple[str, ...]:
@@ -18,7 +20,7 @@ def hints_for(space: RocSpace) -> tuple[str, ...]:
         )
         return (hint,) if below else ()
     assert isinstance(space, ScoreSpace)
-    aucs = {model: curve.auc for model, curve in space.curves.items()}
+    aucs = {model: curve.auc for model, curve in space.curves.items() if _suspect(curve)}
     hints = leakage_hints(aucs)
     below_chance = {model: auc for model, auc in aucs.items() if auc < 0.5}
     if hints and below_chance and all(1 - auc >= LEAKY_AUC for auc in below_chance.values()):
@@ -30,6 +32,14 @@ def hints_for(space: RocSpace) -> tuple[str, ...]:
             "whether lower scores mean positive: a direction is never guessed."
         )
     return tuple(hints)
+
+
+def _suspect(curve: Curve) -> bool:
+    """On a million rows an exact AUC takes longer than the pick, and is rarely needed here."""
+    if len(curve.positives) < _QUICK_AUC_ROWS:
+        return True
+    low, high = curve.auc_bounds()
+    return low <= 0.5 or high >= LEAKY_AUC
 
 
 def leakage_hints(aucs: Mapping[str, float]) -> list[str]:
