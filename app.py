@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from rocviz.paths import SITE
 from rocviz.ui import frame, server
 
 PAGES = {
@@ -20,7 +19,6 @@ def main() -> None:
     pages = [
         st.Page(f"pages/{name}.py", title=name.capitalize(), icon=icon)
         for name, icon in PAGES.items()
-        if (SITE / "pages" / f"{name}.py").exists()
     ]
     st.navigation(pages, position="top").run()
 

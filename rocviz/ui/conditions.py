@@ -32,21 +32,8 @@ def own_prior(source: Source) -> float:
     return source.prior or 0.5
 
 
-def prior_is_assumed() -> bool:
-    return PRIOR.get() is None
-
-
 def current_conditions(source: Source) -> Conditions:
     return Conditions(PRIOR.get() or own_prior(source), COST_FN.get(), COST_FP.get())
-
-
-def set_conditions(
-    *, prior: float | None = None, cost_fn: float | None = None, cost_fp: float | None = None
-) -> None:
-    """Change the values that are given."""
-    for setting, value in ((PRIOR, prior), (COST_FN, cost_fn), (COST_FP, cost_fp)):
-        if value is not None:
-            setting.receive(float(value))
 
 
 def current_metric() -> Metric:

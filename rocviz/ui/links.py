@@ -1,7 +1,6 @@
 """Addresses that open a view."""
 
 from collections.abc import Sequence
-from urllib.parse import urlencode
 
 from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.numbers import exact
@@ -32,8 +31,3 @@ def explore_query(
         COST_FP.name: exact(conditions.cost_fp),
         METRIC.name: metric,
     }
-
-
-def explore_address(query: dict[str, str]) -> str:
-    """The same view as an address relative to any page, for a link that opens a new tab."""
-    return f"./?{urlencode(query, safe='/,')}"
