@@ -41,6 +41,11 @@ class Hull:
         return [self.rule(candidate) for candidate in range(len(self))]
 
     @property
+    def models(self) -> set[str]:
+        """The models that have a rule on a corner."""
+        return {rule.model for rule in self.rules if rule.model is not None}
+
+    @property
     def leaders(self) -> Ints:
         """The first candidate on each corner, which wins a tie there."""
         return np.flatnonzero(np.diff(self.corner, prepend=-1))

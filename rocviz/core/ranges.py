@@ -138,5 +138,5 @@ def stretch(hull: Hull, stated: Conditions, ranges: Ranges) -> Ints:
 
 def never_best(hull: Hull, models: tuple[str, ...]) -> list[str]:
     """The models that have no rule on the hull, and so win under no conditions."""
-    winners = {rule.model for rule in hull.rules}
+    winners = hull.models
     return [model for model in models if model not in winners]

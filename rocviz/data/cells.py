@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
+from rocviz.core import phrases
 from rocviz.core.numbers import exact
 
 SURELY_MISSING = frozenset(
@@ -82,7 +83,7 @@ def listed(texts: Iterable[str], most: int = 12) -> str:
     shown = [quoted(text) for text in islice(remaining, most)]
     if more := sum(1 for _ in remaining):
         shown.append(f"{more:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return phrases.listed(shown)
 
 
 def counted(count: int, noun: str) -> str:

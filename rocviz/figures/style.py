@@ -35,7 +35,7 @@ def prominent_models(space: RocSpace) -> list[str]:
     """The models drawn in colour: all, or only those on the hull once the colours run out."""
     if len(space.models) <= len(PALETTE):
         return list(space.models)
-    on_hull = {rule.model for rule in space.hull.rules}
+    on_hull = space.hull.models
     return [model for model in space.models if model in on_hull]
 
 

@@ -20,7 +20,7 @@ KINDS = {
 }
 
 UPLOAD = "upload"
-"""Among a study's data sets, the name that stands for the user's own table."""
+"""Among the data sets of a study or a page, the name that stands for the user's own table."""
 
 
 @dataclass(frozen=True)

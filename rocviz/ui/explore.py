@@ -3,12 +3,13 @@
 from typing import Any
 
 from rocviz.core.picks import all_picks
+from rocviz.study.plan import UPLOAD
 from rocviz.ui.conditions import COST_FN, COST_FP, METRIC, PRIOR, current_conditions
 from rocviz.ui.explore_scene import exact_picks, scene_content, shown_selectors
 from rocviz.ui.live import live
 from rocviz.ui.settings import Setting, switch
 from rocviz.ui.source import Source
-from rocviz.ui.source_panel import DATA, UPLOAD
+from rocviz.ui.source_panel import DATA
 
 _VIEWS = [switch("zoom"), switch("log"), switch("test")]
 

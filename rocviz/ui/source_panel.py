@@ -11,6 +11,7 @@ from rocviz.data import catalog
 from rocviz.data.dataset import Dataset
 from rocviz.learning.models import MODELS, PAPER_MODELS, model_named
 from rocviz.learning.split import DEFAULT_SPLIT, PAPER_SPLITS, Split
+from rocviz.study.plan import UPLOAD
 from rocviz.ui.glossary import define
 from rocviz.ui.opening import OPENING_DATASET, OPENING_SEED
 from rocviz.ui.settings import Setting
@@ -18,7 +19,6 @@ from rocviz.ui.source import Source
 from rocviz.ui.text import literal, show_error
 from rocviz.ui.trained import Progress, Trainer, built_in_source
 
-UPLOAD = "upload"
 MAX_SEED = 2**32 - 1
 
 

@@ -10,6 +10,7 @@ from rocviz.core.numbers import percent, significant
 from rocviz.core.phrases import listed
 from rocviz.core.picks import Pick
 from rocviz.core.spaces import RocSpace
+from rocviz.data.cells import counted
 from rocviz.decision.error_bars.shared import as_list
 from rocviz.decision.tables import NOT_DEFINED, Table
 from rocviz.decision.wording import share_span
@@ -40,25 +41,25 @@ class Evidence:
         if self.counts.exact:
             smaller, name = min((positives.rows, "positive"), (negatives.rows, "negative"))
             advice = "With more, a model might prove worth using."
-            return f"This rests on very few cases: {_counted(smaller, name)}. {advice}" * (
+            return f"This rests on very few cases: {counted(smaller, name)}. {advice}" * (
                 smaller < FEW
             )
         measures = self.plain.measures(self.pick.conditions)
         sparse = [
             (
                 min(positives.flagged, positives.size) < FEW,
-                f"catches {positives.flagged:,} of {_counted(positives.rows, 'positive')}",
+                f"catches {positives.flagged:,} of {counted(positives.rows, 'positive')}",
                 "sensitivity",
             ),
             (
                 negatives.size < FEW or (negatives.flagged < FEW and self._reach("ppv") > _MATTERS),
-                f"flags {negatives.flagged:,} of {_counted(negatives.rows, 'negative')}",
+                f"flags {negatives.flagged:,} of {counted(negatives.rows, 'negative')}",
                 "ppv",
             ),
             (
                 positives.rows - positives.flagged < FEW and self._reach("npv") > _MATTERS,
                 f"misses {positives.rows - positives.flagged:,} of "
-                f"{_counted(positives.rows, 'positive')}",
+                f"{counted(positives.rows, 'positive')}",
                 "npv",
             ),
         ]
@@ -125,7 +126,7 @@ class Evidence:
         if self.counts.exact:
             return ["This rule reads no scores, so its rates are certain."]
         negatives, positives = self.counts.negatives, self.counts.positives
-        counted = {
+        tallies = {
             "sensitivity": f"{positives.flagged:,} of {positives.rows:,}",
             "specificity": f"{negatives.rows - negatives.flagged:,} of {negatives.rows:,}",
         }
@@ -134,7 +135,7 @@ class Evidence:
         rows = [
             [
                 _TITLES[name],
-                counted.get(name, ""),
+                tallies.get(name, ""),
                 NOT_DEFINED if value is None else percent(value, 3),
                 _span(plain[name], 3),
                 NOT_DEFINED if (floor := floors[name]) is None else percent(floor[0], 3),
@@ -157,10 +158,6 @@ class Evidence:
 
 def _span(interval: Interval | None, digits: int) -> str:
     return NOT_DEFINED if interval is None else share_span(interval, digits)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def pick_evidence(validation: RocSpace, pick: Pick, limits: Limits) -> Evidence | None:
