@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from rocviz.ui import frame, server
+from rocviz.ui.server import launch
+from rocviz.ui.widgets import frame
 
 PAGES = {
     "explore": ":material/show_chart:",
@@ -15,7 +16,7 @@ PAGES = {
 
 def main() -> None:
     frame.draw()
-    server.load_libraries()
+    launch.load_libraries()
     pages = [
         st.Page(f"pages/{name}.py", title=name.capitalize(), icon=icon)
         for name, icon in PAGES.items()
@@ -23,4 +24,4 @@ def main() -> None:
     st.navigation(pages, position="top").run()
 
 
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(main, routes=launch.routes(), lifespan=launch.lifespan)

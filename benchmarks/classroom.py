@@ -20,8 +20,8 @@ from benchmarks import counted_server
 from benchmarks.harness import print_table
 from benchmarks.pupils import KINDS, Habits, Notes, attend, own_file
 from benchmarks.visitor import arriving
+from rocviz.study.jobs.store import MANIFEST, Run
 from rocviz.study.selection.presets import PRESETS
-from rocviz.study.store import MANIFEST, Run
 from tests.browser import driver
 
 PUPILS = 30

@@ -7,7 +7,7 @@ MARK = "fitting:"
 
 
 def main():
-    import_module("rocviz.ui.server")  # before pandas, as when rocviz starts
+    import_module("rocviz.ui.server.launch")  # before pandas, as when rocviz starts
     from rocviz.cli.main import main as rocviz
     from rocviz.learning.training import Training
 

@@ -4,13 +4,14 @@ import streamlit as st
 
 from benchmarks.hull import crossing_scores
 from rocviz.core.conditions import Conditions
-from rocviz.core.picks import all_picks
-from rocviz.core.sample import Sample
-from rocviz.core.spaces import ScoreSpace
+from rocviz.core.methods.picks import all_picks
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.figures.roc import roc_figure
-from rocviz.ui import charts, frame, server
-from rocviz.ui.explore import explore_view
-from rocviz.ui.source import Source
+from rocviz.ui.explore.view import explore_view
+from rocviz.ui.server import launch
+from rocviz.ui.state.source import Source
+from rocviz.ui.widgets import charts, frame
 
 
 @st.cache_resource
@@ -32,4 +33,4 @@ def main():
     view(source_of(int(st.query_params["rows"])))
 
 
-app = st.App(main, routes=server.routes())
+app = st.App(main, routes=launch.routes())

@@ -7,8 +7,8 @@ import time
 
 from benchmarks.drag import COLUMNS, baseline_times, drag_to_paint, serving_both, summary
 from benchmarks.harness import print_table
-from rocviz.ui.learn import lesson_content
-from rocviz.ui.lessons import LESSONS
+from rocviz.ui.learn.lessons import LESSONS
+from rocviz.ui.learn.view import lesson_content
 from tests.browser import driver
 
 PROJECTOR = {"width": 1280, "height": 720}

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
-from rocviz.core.bootstrap import bootstrap
 from rocviz.core.conditions import Conditions
-from rocviz.core.counts import Counts
-from rocviz.core.delong import delong
-from rocviz.core.prevalence import MISFIT, estimate_prior
-from rocviz.core.rules import Rule
-from rocviz.core.sample import Sample
-from rocviz.core.selectors import SELECTORS
-from rocviz.core.spaces import ScoreSpace
+from rocviz.core.methods.selectors import SELECTORS
+from rocviz.core.resampling.bootstrap import bootstrap
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.core.rules.base import Rule
+from rocviz.core.stats.counts import Counts
+from rocviz.core.stats.delong import delong
+from rocviz.core.stats.prevalence import MISFIT, estimate_prior
 
 
 @dataclass(frozen=True)

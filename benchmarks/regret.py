@@ -11,9 +11,9 @@ import pandas as pd
 
 from benchmarks.harness import print_table
 from benchmarks.odd_scores import SHAPES
-from rocviz.core.sample import Sample
-from rocviz.core.selectors import SELECTORS
-from rocviz.core.spaces import ScoreSpace
+from rocviz.core.methods.selectors import SELECTORS
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.data.catalog import names_in
 from rocviz.paths import ASSETS
 

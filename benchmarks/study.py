@@ -20,10 +20,10 @@ from rocviz.data.catalog import load
 from rocviz.learning.models import MODELS
 from rocviz.learning.split import DEFAULT_SPLIT, split_rows
 from rocviz.learning.training import Training
-from rocviz.study.files import write_json
-from rocviz.study.runs import folder_for
+from rocviz.study.jobs.files import write_json
+from rocviz.study.jobs.runs import folder_for
+from rocviz.study.jobs.store import PRECOMPUTED, Run
 from rocviz.study.selection.presets import PRESETS
-from rocviz.study.store import PRECOMPUTED, Run
 
 
 def bare_seconds(repeats):

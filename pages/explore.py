@@ -1,8 +1,8 @@
 """Explore: which model and threshold win, as the prior and the costs move."""
 
-from rocviz.ui.explore import explore_view
-from rocviz.ui.live import preload
-from rocviz.ui.source_panel import source_panel
+from rocviz.ui.explore.view import explore_view
+from rocviz.ui.sidebar.source_panel import source_panel
+from rocviz.ui.widgets.live import preload
 
 preload("explore")
 if source := source_panel():

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from rocviz.study.sampling.study import SamplingStudy
-from rocviz.ui.run_panel import run_panel
-from rocviz.ui.sampling_form import new_run_form
-from rocviz.ui.sampling_results import results_view
+from rocviz.ui.studies.run_panel import run_panel
+from rocviz.ui.studies.sampling_form import new_run_form
+from rocviz.ui.studies.sampling_results import results_view
 
 st.title("Should you resample the training data?", anchor=False)
 st.caption(

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from rocviz.study.selection.study import SelectionStudy
-from rocviz.ui.run_panel import run_panel
-from rocviz.ui.selection_study.form import new_run_form
-from rocviz.ui.selection_study.results import results_view
+from rocviz.ui.studies.run_panel import run_panel
+from rocviz.ui.studies.selection.form import new_run_form
+from rocviz.ui.studies.selection.results import results_view
 
 st.title("Which selector holds up when conditions change?", anchor=False)
 st.caption(

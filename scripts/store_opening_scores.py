@@ -6,7 +6,7 @@ from rocviz.data import catalog
 from rocviz.learning.models import MODELS, PAPER_MODELS
 from rocviz.learning.split import DEFAULT_SPLIT, split_rows
 from rocviz.learning.training import Training
-from rocviz.ui.opening import OPENING_DATASET, OPENING_SEED, STORED, recipe
+from rocviz.ui.sidebar.opening import OPENING_DATASET, OPENING_SEED, STORED, recipe
 
 if __name__ == "__main__":
     dataset = catalog.load(OPENING_DATASET)

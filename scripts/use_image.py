@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from rocviz.data import catalog
 from rocviz.data.entry import Remote
-from rocviz.study.store import MANIFEST, Run
+from rocviz.study.jobs.store import MANIFEST, Run
 from scripts.container import container_of
 from tests.browser import driver, explore_page, tour
 

@@ -6,11 +6,11 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from rocviz.cli.inputs import add_format_arguments, answered_by_flags, read_bytes, read_file
-from rocviz.data.cells import counted
-from rocviz.data.reading.rewriting import rows_with_flags
-from rocviz.data.understanding.account import reading_notes
-from rocviz.data.understanding.unlabelled import named_scores
 from rocviz.decision.record import rule_of_record
+from rocviz.inputs.cells import counted
+from rocviz.inputs.reading.rewriting import rows_with_flags
+from rocviz.inputs.roles.account import reading_notes
+from rocviz.inputs.roles.unlabelled import named_scores
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rocviz.core.errors import InputError
-from rocviz.data.cells import quoted
-from rocviz.data.limits import MEGABYTE, SIZE, check_size
-from rocviz.data.questions import Question, in_test_file
-from rocviz.data.reading import Table, read_table
-from rocviz.data.understanding.account import Understood
-from rocviz.data.understanding.classifiers import is_classifier_table, understand_classifiers
-from rocviz.data.understanding.roles import Choices, Roles
-from rocviz.data.understanding.scores import understand_scores
+from rocviz.inputs.cells import quoted
+from rocviz.inputs.questions import Question, in_test_file
+from rocviz.inputs.reading import Table, read_table
+from rocviz.inputs.roles.account import Understood
+from rocviz.inputs.roles.classifiers import is_classifier_table, understand_classifiers
+from rocviz.inputs.roles.roles import Choices, Roles
+from rocviz.inputs.roles.scores import understand_scores
+from rocviz.inputs.size_limits import MEGABYTE, SIZE, check_size
 
 
 def add_data_arguments(parser: ArgumentParser) -> None:

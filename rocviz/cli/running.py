@@ -10,12 +10,12 @@ from typing import Any
 from rocviz.core.errors import InputError
 from rocviz.data.catalog import entry_named
 from rocviz.data.dataset import Dataset
-from rocviz.study.cluster import pool_for
-from rocviz.study.durations import about
+from rocviz.study.jobs.cluster import pool_for
+from rocviz.study.jobs.durations import about
+from rocviz.study.jobs.runner import execute, stopping_on_signals
+from rocviz.study.jobs.runs import folder_for
+from rocviz.study.jobs.store import Run, S
 from rocviz.study.plan import UPLOAD
-from rocviz.study.runner import execute, stopping_on_signals
-from rocviz.study.runs import folder_for
-from rocviz.study.store import Run, S
 
 _LOG_SECONDS = 15
 
@@ -105,8 +105,8 @@ class _ProgressLine:
 
 def _own_table(arguments: Namespace) -> Dataset:
     from rocviz.cli.inputs import answered_by_flags, read_file
-    from rocviz.data.understanding.features import understand_features
-    from rocviz.data.understanding.roles import Choices, Roles
+    from rocviz.inputs.roles.features import understand_features
+    from rocviz.inputs.roles.roles import Choices, Roles
 
     choices = Choices(label=arguments.label, positive=arguments.positive)
     with answered_by_flags():

@@ -9,12 +9,12 @@ from pathlib import Path
 from rocviz.cli.inputs import add_data_arguments, answered_by_flags, read_file, read_inputs
 from rocviz.core.conditions import METRICS
 from rocviz.core.errors import InputError
-from rocviz.core.selectors import DEFAULT_SELECTOR, SELECTORS
+from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
 from rocviz.decision.decision import Decision, Origin
-from rocviz.decision.exports import export_for
 from rocviz.decision.request import DEFAULT_VOLUME, Options, Request
 from rocviz.decision.statistics import prior_estimate, scored
-from rocviz.decision.terminal import decision_text
+from rocviz.report.exports import export_for
+from rocviz.report.terminal import decision_text
 
 _RANGE = ("LOW", "HIGH")
 
@@ -85,7 +85,7 @@ def run(arguments: argparse.Namespace) -> None:
     )
 
     if arguments.unlabelled is not None:
-        from rocviz.data.understanding.unlabelled import named_scores
+        from rocviz.inputs.roles.unlabelled import named_scores
 
         models = scored(validation).models
         with answered_by_flags():

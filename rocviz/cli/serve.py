@@ -15,6 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.port is not None and not 0 < arguments.port < 65536:
         raise InputError(f"The port is {arguments.port}. Use a number from 1 to 65535.")
-    from rocviz.ui.server import serve
+    from rocviz.ui.server.launch import serve
 
     serve(arguments.host, arguments.port)

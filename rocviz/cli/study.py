@@ -11,12 +11,12 @@ from rocviz.core.conditions import METRICS
 from rocviz.core.numbers import significant
 from rocviz.learning.label_shift import SHIFTS
 from rocviz.learning.models import MODELS
-from rocviz.study.durations import about
+from rocviz.study.jobs.durations import about
+from rocviz.study.jobs.store import Run
 from rocviz.study.selection.paper import doubtful_cells
 from rocviz.study.selection.presets import DEFAULT_PRESET, PRESETS
 from rocviz.study.selection.study import SelectionStudy, study_selectors
 from rocviz.study.selection.summary import Summary, summarise
-from rocviz.study.store import Run
 
 _FACTORS = (
     ("--split", "splits", "A/B/C", str, "percentages for training, validation and test"),

@@ -12,11 +12,11 @@ import numpy as np
 from rocviz.core.arrays import Bools, Floats
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
+from rocviz.core.methods.selectors import TIE
 from rocviz.core.numbers import percent
-from rocviz.core.rules import Rule
-from rocviz.core.search import Loss, Test, best_rule, cheapest_rule
-from rocviz.core.selectors import TIE
-from rocviz.core.spaces import RocSpace
+from rocviz.core.roc.search import Loss, Test, best_rule, cheapest_rule
+from rocviz.core.roc.spaces import RocSpace
+from rocviz.core.rules.base import Rule
 
 LIMITS = "limits"
 """The selector's name in a pick that limits chose."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from rocviz.core.methods.picks import Pick
 from rocviz.core.numbers import exact, percent
-from rocviz.core.picks import Pick
-from rocviz.core.rules import Rule
+from rocviz.core.rules.base import Rule
 
 _EFFECT = "it catches {tpr} of positives, and {ppv} of its flags are right."
 

@@ -10,12 +10,12 @@ import numpy as np
 from rocviz.core.arrays import Floats, Ints
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
-from rocviz.core.hull import Hull
 from rocviz.core.limits import Limits, cheapest_within
-from rocviz.core.rules import Rule
-from rocviz.core.search import best_rule, cheapest_rule
-from rocviz.core.selectors import TIE, cheapest
-from rocviz.core.spaces import RocSpace
+from rocviz.core.methods.selectors import TIE, cheapest
+from rocviz.core.roc.hull import Hull
+from rocviz.core.roc.search import best_rule, cheapest_rule
+from rocviz.core.roc.spaces import RocSpace
+from rocviz.core.rules.base import Rule
 
 MINIMAX = "minimax"
 """The selector's name in a pick that ranges chose."""

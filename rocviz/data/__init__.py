@@ -1,1 +1,1 @@
-"""Reading tables, the data set catalog and simulated data."""
+"""The built-in data sets: the catalog, fetching, and simulated data."""

@@ -2,9 +2,9 @@
 
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
-from rocviz.core.rules import FLAG_EVERYBODY, FLAG_NOBODY, Rule
-from rocviz.core.selectors import DEFAULT_SELECTOR, SELECTORS
-from rocviz.core.spaces import RocSpace, ScoreSpace
+from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
+from rocviz.core.roc.spaces import RocSpace, ScoreSpace
+from rocviz.core.rules.base import FLAG_EVERYBODY, FLAG_NOBODY, Rule
 
 CURRENT = "current"
 YOUDEN = "youden"

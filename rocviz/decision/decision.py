@@ -15,20 +15,20 @@ import numpy as np
 from rocviz.core.arrays import Bools
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
-from rocviz.core.picks import Performance, Pick, all_picks
-from rocviz.core.spaces import RocSpace, ScoreSpace
-from rocviz.decision import wording
+from rocviz.core.methods.picks import Performance, Pick, all_picks
+from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.decision.baselines import baseline_rules
 from rocviz.decision.error_bars import bootstrap_selection, compare_models, pick_evidence
 from rocviz.decision.record import record_of
 from rocviz.decision.request import Request
 from rocviz.decision.robustness import Robustness
 from rocviz.decision.statistics import Statistics
+from rocviz.report import wording
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-    from rocviz.data.understanding.account import Account
+    from rocviz.inputs.roles.account import Account
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ class Decision:
         InputError
             If one of those scores is missing.
         """
-        from rocviz.data.in_memory import scores_from
+        from rocviz.inputs.arrays import scores_from
 
         rule = self.pick.rule
         columns, rows = scores_from(scores, rule.models, proba_column=self.origin.proba_column)
@@ -227,30 +227,30 @@ class Decision:
 
     def to_python(self) -> str:
         """The rule as a function `flag(scores)` that needs NumPy only."""
-        from rocviz.decision.code import python_code
+        from rocviz.report.code import python_code
 
         return python_code(self.pick.rule, self.validation.models)
 
     def to_sql(self) -> str:
         """The rule as a SQL `CASE` expression: 1, 0, or NULL for a missing score."""
-        from rocviz.decision.code import sql_code
+        from rocviz.report.code import sql_code
 
         return sql_code(self.pick.rule)
 
     def to_html(self) -> str:
         """A report in one file, with figures, assumptions and a methods paragraph."""
-        from rocviz.decision.report import report_html
+        from rocviz.report.html import report_html
 
         return report_html(self)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the record (.json), code (.py, .sql), report (.html) or every threshold (.csv)."""
-        from rocviz.decision.exports import save
+        from rocviz.report.exports import save
 
         save(self, Path(path))
 
     def __str__(self) -> str:
-        from rocviz.decision.terminal import decision_text
+        from rocviz.report.terminal import decision_text
 
         return decision_text(self)
 
@@ -258,6 +258,6 @@ class Decision:
         return f"<Decision: {self.sentence}>"
 
     def _repr_html_(self) -> str:
-        from rocviz.decision.report import notebook_html
+        from rocviz.report.html import notebook_html
 
         return notebook_html(self)

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from rocviz.core.errors import InputError
-from rocviz.core.spaces import ClassifierSpace, RocSpace, ScoreSpace
-from rocviz.data.class_columns import proba_position
-from rocviz.data.in_memory import labels_from, sample_from, scores_from
-from rocviz.data.understanding.hints import hints_for
+from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
 from rocviz.decision.decision import Decision, Origin
 from rocviz.decision.request import DEFAULT_VOLUME, Request, Share
 from rocviz.decision.statistics import prior_estimate, scored
+from rocviz.inputs.arrays import labels_from, sample_from, scores_from
+from rocviz.inputs.class_columns import proba_position
+from rocviz.inputs.roles.hints import hints_for
 
 
 def select(

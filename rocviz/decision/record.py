@@ -8,12 +8,12 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from rocviz.core.errors import InputError
-from rocviz.core.rules import Rule, rule_from_data, rule_to_data
-from rocviz.core.spaces import ScoreSpace
+from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.core.rules.base import Rule, rule_from_data, rule_to_data
 
 if TYPE_CHECKING:
     from rocviz.core.conditions import Conditions
-    from rocviz.core.picks import Performance, Pick
+    from rocviz.core.methods.picks import Performance, Pick
     from rocviz.decision.decision import Decision
 
 FORMAT = 1

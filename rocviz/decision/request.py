@@ -9,11 +9,11 @@ from typing import TypedDict, Unpack
 from rocviz.core.conditions import Conditions, Metric, metric_named
 from rocviz.core.errors import InputError
 from rocviz.core.limits import LIMITS, Limits, LimitsConflictError, cheapest_within
+from rocviz.core.methods.selectors import DEFAULT_SELECTOR, selector_named
 from rocviz.core.numbers import parse_share
 from rocviz.core.ranges import MINIMAX, Ranges, Regrets, Span
-from rocviz.core.rules import Rule
-from rocviz.core.selectors import DEFAULT_SELECTOR, selector_named
-from rocviz.core.spaces import RocSpace
+from rocviz.core.roc.spaces import RocSpace
+from rocviz.core.rules.base import Rule
 
 DEFAULT_VOLUME = 10_000
 MAX_VOLUME = 10**15

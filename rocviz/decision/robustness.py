@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from rocviz.core.conditions import Conditions
-from rocviz.core.hull import Hull
-from rocviz.core.hybrid import Hybrid, best_hybrid
 from rocviz.core.limits import Limit, Limits, cheapest_within
-from rocviz.core.picks import Pick
+from rocviz.core.methods.hybrid import Hybrid, best_hybrid
+from rocviz.core.methods.picks import Pick
+from rocviz.core.methods.selectors import DEFAULT_SELECTOR, TIE
 from rocviz.core.ranges import Reach, Regrets, never_best, reach_of, stretch
-from rocviz.core.search import hull_within
-from rocviz.core.selectors import DEFAULT_SELECTOR, TIE
-from rocviz.core.spaces import RocSpace
+from rocviz.core.roc.hull import Hull
+from rocviz.core.roc.search import hull_within
+from rocviz.core.roc.spaces import RocSpace
 from rocviz.decision.request import Request
 
 

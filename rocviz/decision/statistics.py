@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rocviz.core.arrays import Floats
-from rocviz.core.spaces import RocSpace, ScoreSpace
+from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.decision.error_bars.shared import with_rows
 
 if TYPE_CHECKING:
-    from rocviz.core.prevalence import PriorEstimate
+    from rocviz.core.stats.prevalence import PriorEstimate
     from rocviz.decision.error_bars import BootstrapReport, Evidence, ModelComparison
 
 
@@ -41,6 +41,6 @@ def scored(space: RocSpace) -> ScoreSpace:
 
 
 def prior_estimate(space: RocSpace, unlabelled: Mapping[str, Floats]) -> PriorEstimate:
-    from rocviz.core.prevalence import estimate_prior
+    from rocviz.core.stats.prevalence import estimate_prior
 
     return estimate_prior(scored(space), unlabelled)

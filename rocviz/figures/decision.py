@@ -7,12 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from rocviz.core.arrays import Floats
-from rocviz.core.hybrid import Hybrid
 from rocviz.core.limits import Limits, allowed_region
+from rocviz.core.methods.hybrid import Hybrid
+from rocviz.core.methods.picks import Performance, Pick
 from rocviz.core.numbers import percent
 from rocviz.core.phrases import rule_label
-from rocviz.core.picks import Performance, Pick
-from rocviz.core.spaces import RocSpace
+from rocviz.core.roc.spaces import RocSpace
 from rocviz.figures.roc import fpr_floor, roc_figure
 from rocviz.figures.style import NEUTRAL, plain
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import plotly.graph_objects as go
 
-from rocviz.core.bootstrap import Replays
-from rocviz.core.reliability import Reliability
+from rocviz.core.resampling.bootstrap import Replays
+from rocviz.core.stats.reliability import Reliability
 from rocviz.figures.style import NEUTRAL, PALETTE, new_figure
 
 _LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}

@@ -6,11 +6,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from rocviz.core.arrays import Floats
-from rocviz.core.curves import Curve
+from rocviz.core.methods.picks import Pick
 from rocviz.core.numbers import percent
 from rocviz.core.phrases import rule_label
-from rocviz.core.picks import Pick
-from rocviz.core.spaces import ClassifierSpace, RocSpace, ScoreSpace
+from rocviz.core.roc.curves import Curve
+from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
 from rocviz.figures.style import (
     GRID,
     NEUTRAL,

@@ -6,9 +6,9 @@ from itertools import cycle
 
 import plotly.graph_objects as go
 
-from rocviz.core.oracle import ORACLE, ORACLE_TITLE
-from rocviz.core.selectors import SELECTORS
-from rocviz.core.spaces import RocSpace
+from rocviz.core.methods.oracle import ORACLE, ORACLE_TITLE
+from rocviz.core.methods.selectors import SELECTORS
+from rocviz.core.roc.spaces import RocSpace
 from rocviz.learning.models import MODELS
 
 PALETTE = ("#0a7cc1", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#9a8f1f", "#8c6bd6")

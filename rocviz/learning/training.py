@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from rocviz.core.arrays import Floats, Ints
-from rocviz.core.sample import Sample
+from rocviz.core.roc.sample import Sample
 from rocviz.data.dataset import Dataset
-from rocviz.data.limits import MAX_LEVELS
+from rocviz.inputs.size_limits import MAX_LEVELS
 from rocviz.learning.models import Model
 
 

@@ -3,12 +3,12 @@ import pytest
 from playwright.sync_api import expect
 
 from rocviz.core.conditions import Conditions
+from rocviz.core.methods.picks import all_picks
+from rocviz.core.methods.selectors import SELECTORS, CornerSelector
 from rocviz.core.numbers import one_in, parse_share, percent, significant
 from rocviz.core.phrases import rule_label
 from rocviz.core.phrases import sentence as library_sentence
-from rocviz.core.picks import all_picks
-from rocviz.core.selectors import SELECTORS, CornerSelector
-from rocviz.ui.trained import opening_source
+from rocviz.ui.sidebar.trained import opening_source
 from tests.browser import driver
 from tests.browser.explore_page import point_on, ready, sentence, table, type_value
 

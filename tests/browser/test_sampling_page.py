@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from rocviz.paths import ASSETS
+from rocviz.study.jobs.store import Run
 from rocviz.study.sampling.advice import advise
-from rocviz.study.store import Run
 from tests.browser.driver import PATIENCE, settle
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from rocviz.study.queue import ticket
+from rocviz.study.jobs.queue import ticket
 from tests.browser import driver
 
 BEHIND_A_PROXY = {"X-Forwarded-For": "127.0.0.1"}

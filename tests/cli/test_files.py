@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from rocviz.cli.main import main
-from tests.data.tables import CLEAN, FOREST, LABELS, text_of
+from tests.inputs.tables import CLEAN, FOREST, LABELS, text_of
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from pandas.testing import assert_frame_equal
 
 from rocviz.cli import running
 from rocviz.cli.main import main
-from rocviz.study.pools import InProcess
-from rocviz.study.store import Run
+from rocviz.study.jobs.pools import InProcess
+from rocviz.study.jobs.store import Run
 from tests.study.toy import forget_main, own_table, wait_for
 
 SMALL = [

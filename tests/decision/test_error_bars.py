@@ -8,8 +8,8 @@ from benchmarks.known_truth import World
 from rocviz.cli.main import main
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
-from rocviz.core.selectors import SELECTORS
-from rocviz.core.spaces import ClassifierSpace
+from rocviz.core.methods.selectors import SELECTORS
+from rocviz.core.roc.spaces import ClassifierSpace
 from rocviz.decision.decision import Decision
 from rocviz.decision.request import Request
 

@@ -10,9 +10,9 @@ import pytest
 
 import rocviz
 from rocviz.core.conditions import Conditions
-from rocviz.core.picks import Performance
-from rocviz.decision import sections, tables, wording
+from rocviz.core.methods.picks import Performance
 from rocviz.decision.record import rule_of_record
+from rocviz.report import sections, tables, wording
 
 # Thresholds in turn reach (FPR, TPR) = (0, 0.6), then (1/3, 0.8), then (0.5, 1).
 LABELS = [1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 0]

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from rocviz.core.conditions import Conditions
-from rocviz.core.picks import all_picks
-from rocviz.core.sample import Sample
-from rocviz.core.spaces import ScoreSpace
+from rocviz.core.methods.picks import all_picks
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.figures.roc import roc_figure
 from rocviz.figures.style import PALETTE
 

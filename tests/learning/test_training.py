@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from rocviz.data.dataset import Dataset
-from rocviz.data.limits import MAX_LEVELS
+from rocviz.inputs.size_limits import MAX_LEVELS
 from rocviz.learning.models import MODELS
 from rocviz.learning.training import Training
 

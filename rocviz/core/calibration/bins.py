@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocviz.core.arrays import Floats
-from rocviz.core.curves import Curve
-from rocviz.core.ranking import Ranking
-from rocviz.core.sample import Sample
+from rocviz.core.roc.curves import Curve
+from rocviz.core.roc.ranking import Ranking
+from rocviz.core.roc.sample import Sample
 
 HUGE = 1e300
 """Scores beyond this count as infinite, so that no difference overflows."""

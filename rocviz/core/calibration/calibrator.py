@@ -10,8 +10,8 @@ from rocviz.core.arrays import Floats, Ints
 from rocviz.core.calibration.bins import Bins, ClassSizes
 from rocviz.core.calibration.logistic import fit_logistic, log_loss
 from rocviz.core.calibration.shapes import DOUBT, distinct, shapes_for
-from rocviz.core.curves import Curve
-from rocviz.core.geometry import chain_hull
+from rocviz.core.roc.curves import Curve
+from rocviz.core.roc.geometry import chain_hull
 
 _NOISE_PER_STEP = 1.2
 """About the most that each step of an isotonic fit gains by chance, in nats."""

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from rocviz.core.arrays import Bools, Floats, Ints
-from rocviz.core.blend import Blend, Term
 from rocviz.core.calibration.bins import Bins, ClassSizes
 from rocviz.core.calibration.calibrator import Calibrator
 from rocviz.core.calibration.logistic import fit_logistic
-from rocviz.core.curves import Curve, curves_of
-from rocviz.core.sample import Sample
+from rocviz.core.roc.curves import Curve, curves_of
+from rocviz.core.roc.sample import Sample
+from rocviz.core.rules.blend import Blend, Term
 
 MOST_MEMBERS = 5
 _TEMPERATURE = 0.35

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from rocviz.core.delong import AucEstimates, delong
-from rocviz.core.multiple import holm
 from rocviz.core.numbers import significant
 from rocviz.core.phrases import listed
-from rocviz.core.spaces import RocSpace
+from rocviz.core.roc.spaces import RocSpace
+from rocviz.core.stats.delong import AucEstimates, delong
+from rocviz.core.stats.holm import holm
 from rocviz.decision.error_bars.shared import span, with_rows
-from rocviz.decision.tables import NOT_DEFINED, Table
+from rocviz.report.tables import NOT_DEFINED, Table
 
 LEVEL = 0.05
 _MOST_PAIRS_SHOWN = 15

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rocviz.core.binomial import Interval
-from rocviz.core.counts import Bounds, Counts, is_counted
 from rocviz.core.limits import LIMITED, Limit, Limits
+from rocviz.core.methods.picks import Pick
 from rocviz.core.numbers import percent, significant
 from rocviz.core.phrases import listed
-from rocviz.core.picks import Pick
-from rocviz.core.spaces import RocSpace
-from rocviz.data.cells import counted
+from rocviz.core.roc.spaces import RocSpace
+from rocviz.core.stats.binomial import Interval
+from rocviz.core.stats.counts import Bounds, Counts, is_counted
 from rocviz.decision.error_bars.shared import as_list
-from rocviz.decision.tables import NOT_DEFINED, Table
-from rocviz.decision.wording import share_span
+from rocviz.inputs.cells import counted
+from rocviz.report.tables import NOT_DEFINED, Table
+from rocviz.report.wording import share_span
 
 FEW = 10
 """A count under this is very few cases."""

@@ -6,17 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from rocviz.core.binomial import Interval
-from rocviz.core.bootstrap import Method, Progress, Replays, bootstrap, percentile_interval
 from rocviz.core.conditions import Metric
+from rocviz.core.methods.selectors import SELECTORS, CornerSelector
 from rocviz.core.numbers import exact, percent, significant
 from rocviz.core.phrases import listed
-from rocviz.core.rules import Rule
-from rocviz.core.selectors import SELECTORS, CornerSelector
-from rocviz.core.spaces import RocSpace
+from rocviz.core.resampling.bootstrap import (
+    Method,
+    Progress,
+    Replays,
+    bootstrap,
+    percentile_interval,
+)
+from rocviz.core.roc.spaces import RocSpace
+from rocviz.core.rules.base import Rule
+from rocviz.core.stats.binomial import Interval
 from rocviz.decision.error_bars.shared import as_list, span, with_rows
 from rocviz.decision.request import Request
-from rocviz.decision.tables import NOT_DEFINED, Table
+from rocviz.report.tables import NOT_DEFINED, Table
 
 ENOUGH_REPLICATES = 200
 _MOST_WINNERS_SHOWN = 8

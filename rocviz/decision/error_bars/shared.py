@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from rocviz.core.binomial import Interval
 from rocviz.core.errors import InputError
 from rocviz.core.numbers import significant
-from rocviz.core.spaces import RocSpace, ScoreSpace
-from rocviz.decision.tables import NOT_DEFINED
+from rocviz.core.roc.spaces import RocSpace, ScoreSpace
+from rocviz.core.stats.binomial import Interval
+from rocviz.report.tables import NOT_DEFINED
 
 
 def span(interval: Interval | None, show: Callable[[float], str] = significant) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocviz.core.arrays import Bools, Floats, Ints
-from rocviz.core.ranking import sort_order
+from rocviz.core.roc.ranking import sort_order
 from rocviz.learning.c45 import loops
 from rocviz.learning.c45.columns import Columns
 

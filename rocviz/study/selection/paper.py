@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rocviz.core.conditions import Metric
-from rocviz.core.oracle import ORACLE
+from rocviz.core.methods.oracle import ORACLE
 from rocviz.data.catalog import CATALOG, names_in
 from rocviz.data.entry import Simulated
 from rocviz.study.selection.covariate import MEASURES

@@ -10,10 +10,10 @@ import numpy as np
 
 from rocviz.core.conditions import METRICS, Conditions, Metric
 from rocviz.core.errors import InputError
-from rocviz.core.oracle import ORACLE, Oracle
-from rocviz.core.rules import Rule
-from rocviz.core.selectors import SELECTORS, CornerSelector, Selector
-from rocviz.core.spaces import RocSpace
+from rocviz.core.methods.oracle import ORACLE, Oracle
+from rocviz.core.methods.selectors import SELECTORS, CornerSelector, Selector
+from rocviz.core.roc.spaces import RocSpace
+from rocviz.core.rules.base import Rule
 from rocviz.study.selection.environments import derived_seed
 
 ROCCH = "rocch"

@@ -9,10 +9,10 @@ import pandas as pd
 
 from rocviz.core.arrays import Floats
 from rocviz.core.errors import InputError
-from rocviz.core.oracle import ORACLE
-from rocviz.core.sample import Sample
-from rocviz.core.selectors import SELECTORS, selector_named
-from rocviz.core.spaces import ScoreSpace
+from rocviz.core.methods.oracle import ORACLE
+from rocviz.core.methods.selectors import SELECTORS, selector_named
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.data.catalog import names_in
 from rocviz.data.dataset import Dataset
 from rocviz.learning.label_shift import SHIFTS, Shifted

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from rocviz.core.arrays import Floats
-from rocviz.core.multiple import holm
-from rocviz.core.oracle import ORACLE
+from rocviz.core.methods.oracle import ORACLE
+from rocviz.core.stats.holm import holm
 from rocviz.study.selection.picks import RATIO_AS_PRIOR
 
 LEVEL = 0.05

@@ -5,13 +5,13 @@ import pytest
 from rocviz.data.catalog import load
 from rocviz.figures.sampling import levels_figure, path_figure, prior_figure
 from rocviz.paths import ASSETS, SITE
+from rocviz.study.jobs.store import Run
 from rocviz.study.plan import Unit
 from rocviz.study.sampling.advice import Advice, advise
 from rocviz.study.sampling.claims import judge
 from rocviz.study.sampling.design import CORRECTED_LINE, LINES, PRIORS, Line
 from rocviz.study.sampling.study import SamplingStudy
 from rocviz.study.sampling.summary import chosen_levels, crossover, mean_curves
-from rocviz.study.store import Run
 
 
 @pytest.fixture(scope="module")

@@ -6,12 +6,12 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from rocviz.data.catalog import load
-from rocviz.study.manifest import library_versions
-from rocviz.study.pieces import perform, unpack
+from rocviz.study.jobs.manifest import library_versions
+from rocviz.study.jobs.pieces import perform, unpack
+from rocviz.study.jobs.store import PRECOMPUTED, Run
 from rocviz.study.plan import Unit
 from rocviz.study.selection import paper
 from rocviz.study.selection.presets import PRESETS
-from rocviz.study.store import PRECOMPUTED, Run
 
 CELL = ["dataset", "prior_ratio", "cost_fn", "metric", "selector"]
 

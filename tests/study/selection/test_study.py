@@ -7,10 +7,10 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from rocviz.core.conditions import Conditions
-from rocviz.core.picks import all_picks
-from rocviz.core.sample import Sample
-from rocviz.core.selectors import SELECTORS
-from rocviz.core.spaces import ScoreSpace
+from rocviz.core.methods.picks import all_picks
+from rocviz.core.methods.selectors import SELECTORS
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.data.catalog import load
 from rocviz.learning.models import MODELS
 from rocviz.learning.split import Split, split_rows
@@ -19,7 +19,7 @@ from rocviz.study.plan import Unit
 from rocviz.study.selection.covariate import covariate_shift
 from rocviz.study.selection.picks import RATIO_AS_PRIOR, RESULT_COLUMNS, Picker
 from rocviz.study.selection.study import SelectionStudy
-from rocviz.ui.trained import built_in_source
+from rocviz.ui.sidebar.trained import built_in_source
 
 STUDY = SelectionStudy(
     ("heart-disease",),

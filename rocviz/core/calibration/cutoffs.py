@@ -1,0 +1,119 @@
+"""Which calibrated score to cut at each slope, and where."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from rocviz.core.arrays import Floats
+from rocviz.core.calibration.bins import ClassSizes
+from rocviz.core.calibration.calibrator import Calibrator, calibrate
+from rocviz.core.calibration.stacking import MOST_MEMBERS, stack
+from rocviz.core.roc.curves import Curve
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.thresholds import short_threshold
+from rocviz.core.rules.base import FLAG_EVERYBODY, FLAG_NOBODY, Rule
+from rocviz.core.rules.blend import Blend
+
+_LEVELS = np.linspace(-18.5, 18.5, 297)
+"""The logs of the slopes at which the entrants are compared: from about 1e-8 to 1e8."""
+_BORDERS = (_LEVELS[:-1] + _LEVELS[1:]) / 2
+_CLEARLY = 1.0
+"""The standard errors by which another entrant must beat the favourite."""
+_LEEWAY = 0.004
+"""A threshold may miss the evidence asked for by this much, so as to have fewer digits."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A calibrated score. `rule` takes a threshold on its own scale, which is `sign` × cut."""
+
+    calibrator: Calibrator
+    sign: int
+    rule: Callable[[float], Rule]
+
+    def rule_from(self, evidence: float) -> Rule:
+        """The rule that flags the cases with at least this evidence."""
+        if evidence >= self.calibrator.evidence[-1]:
+            return FLAG_NOBODY
+        if evidence <= self.calibrator.evidence[0]:
+            return FLAG_EVERYBODY
+        flagged, spared = (
+            self.sign * self.calibrator.cut_for(evidence + leeway) for leeway in (_LEEWAY, -_LEEWAY)
+        )
+        return self.rule(short_threshold(flagged, spared))
+
+
+class Contest:
+    """The first entrant is the favourite. It yields only at slopes where it clearly costs more."""
+
+    def __init__(self, entrants: Sequence[Entrant], sizes: ClassSizes) -> None:
+        self.entrants = entrants
+        fpr, tpr = np.array([e.calibrator.rates_at(_LEVELS) for e in entrants]).swapaxes(0, 1)
+        slopes = np.exp(_LEVELS)
+        cost = 1 - tpr + slopes * fpr
+        variance = _variance(tpr, sizes.positives) + slopes**2 * _variance(fpr, sizes.negatives)
+        margin = cost[0] - cost - _CLEARLY * np.sqrt(variance[0] + variance)
+        margin[0] = 0
+        self.winners = margin.argmax(axis=0)
+
+    def rule_at(self, slope: float) -> Rule:
+        evidence = math.log(slope) if slope > 0 else -math.inf
+        winner = int(self.winners[_BORDERS.searchsorted(evidence, "right")])
+        return self.entrants[winner].rule_from(evidence)
+
+    def marks(self) -> Floats:
+        """A few hundred slopes, closest together where the rule's rates change fastest."""
+        winners = [self.entrants[k].calibrator for k in sorted(set(self.winners.tolist()))]
+        ends = np.array([fit.evidence[[0, -1]] for fit in winners])
+        at_bins = np.sort(np.concatenate([fit.at(fit.bins.centres) for fit in winners]))
+        levels = (
+            np.linspace(ends.min(), ends.max(), 120),
+            at_bins[:: 1 + len(at_bins) // 130],
+            ends[0],
+            _BORDERS[np.diff(self.winners) != 0],
+        )
+        slopes: Floats = np.exp(np.concatenate(levels).clip(_LEVELS[0], _LEVELS[-1]))
+        return slopes
+
+
+def _variance(rate: Floats, size: float) -> Floats:
+    """Of a rate, allowing for one unseen mistake."""
+    return (rate * (1 - rate) + 1 / size) / size
+
+
+class Calibration:
+    """Each model's calibrator, and the two contests built on them. The blend is fitted on use."""
+
+    def __init__(self, sample: Sample, curves: Mapping[str, Curve]) -> None:
+        self._sample = sample
+        self.sizes = ClassSizes.of(sample)
+        fits = calibrate(list(curves.values()), self.sizes)
+        self.calibrators = dict(zip(curves, fits, strict=True))
+        self.ranked = sorted(zip(curves.values(), fits, strict=True), key=lambda pair: pair[1].loss)
+
+    @cached_property
+    def single(self) -> Contest:
+        """Among the models, with the lowest log-loss as favourite."""
+        entrants = [Entrant(fit, curve.sign, curve.rule) for curve, fit in self.ranked]
+        return Contest(entrants, self.sizes)
+
+    @cached_property
+    def _stacked(self) -> tuple[Blend, Calibrator] | None:
+        return stack(self._sample, self.ranked[:MOST_MEMBERS], self.sizes)
+
+    @property
+    def blend(self) -> Blend | None:
+        """None where only one model earns a weight."""
+        return self._stacked and self._stacked[0]
+
+    @cached_property
+    def blended(self) -> Contest:
+        """Among the blend and the models, with the blend as favourite."""
+        if self._stacked is None:
+            return self.single
+        blend, calibrator = self._stacked
+        favourite = Entrant(calibrator, 1, partial(Rule, "blend", None, ">=", blend=blend))
+        return Contest([favourite, *self.single.entrants], self.sizes)

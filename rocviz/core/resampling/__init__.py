@@ -1,0 +1,1 @@
+"""Methods fitted again on resamples of the validation rows."""

@@ -1,0 +1,67 @@
+"""Stratified resamples of the validation rows."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from rocviz.core.arrays import Bools, Ints
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.core.rules.base import Rule
+
+
+class Strata:
+    """A sample with its positives first, so that each class is a slice."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = rows_of(sample, np.argsort(~sample.labels, kind="stable"))
+        self.positives = int(np.count_nonzero(sample.labels))
+
+    def resamples(self, count: int, seed: int) -> Iterator["Resample"]:
+        """Each class keeps its size, and all models share the rows."""
+        rng = np.random.default_rng(seed)
+        for _ in range(count):
+            classes = (0, self.positives), (self.positives, len(self.sample))
+            drawn = [rng.integers(start, stop, stop - start) for start, stop in classes]
+            yield Resample(self, np.concatenate(drawn))
+
+
+def rows_of(sample: Sample, rows: Ints) -> Sample:
+    return Sample(
+        sample.labels.take(rows),
+        {model: scores.take(rows) for model, scores in sample.scores.items()},
+        None if sample.weights is None else sample.weights.take(rows),
+        sample.lower_is_positive,
+    )
+
+
+class Resample:
+    """The `rows` drawn, and how many times each row of the strata was."""
+
+    def __init__(self, strata: Strata, rows: Ints) -> None:
+        self.strata, self.rows = strata, rows
+        self.counts = np.bincount(rows, minlength=len(rows))
+        self._left_out = self.counts == 0
+        self._left_out_masses = self._class_masses(self._left_out)
+
+    @cached_property
+    def space(self) -> ScoreSpace:
+        return ScoreSpace(rows_of(self.strata.sample, self.rows))
+
+    def out_of_bag_rates(self, rule: Rule) -> tuple[float, float]:
+        """FPR and TPR on the rows not drawn; NaN for a class that has none."""
+        sample = self.strata.sample
+        flagged = self._class_masses(rule.flags(sample.scores, len(sample)) & self._left_out)
+        fpr, tpr = (
+            part / whole if whole else np.nan
+            for part, whole in zip(flagged, self._left_out_masses, strict=True)
+        )
+        return fpr, tpr
+
+    def _class_masses(self, marked: Bools) -> list[float]:
+        weights = self.strata.sample.weights
+        classes = slice(self.strata.positives, None), slice(self.strata.positives)
+        if weights is None:
+            return [int(np.count_nonzero(marked[rows])) for rows in classes]
+        return [float((weights[rows] * marked[rows]).sum()) for rows in classes]

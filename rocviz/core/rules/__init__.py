@@ -1,0 +1,1 @@
+"""Rules say which cases to flag."""

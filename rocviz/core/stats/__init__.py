@@ -1,0 +1,1 @@
+"""What a sample can and cannot show: intervals, tests and estimates."""

@@ -1,0 +1,112 @@
+"""A rule's raw counts, and what they can and cannot show about its true rates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocviz.core.arrays import Bools, Floats
+from rocviz.core.calibration.bins import effective_size
+from rocviz.core.conditions import Conditions
+from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
+from rocviz.core.rules.base import Rule
+from rocviz.core.stats.binomial import TAIL, Interval, clopper_pearson
+
+_THRESHOLDS_TRIED = 5
+"""About how many independent chances to look good a model's thresholds give it."""
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """Intervals for a point in ROC space."""
+
+    fpr: Interval
+    tpr: Interval
+
+    def measures(self, conditions: Conditions) -> dict[str, Interval | None]:
+        """The intervals that follow. PPV's and NPV's come from the worst and the best corner."""
+        corners = (self.fpr[1], self.tpr[0]), (self.fpr[0], self.tpr[1])
+        found: dict[str, Interval | None] = {
+            "sensitivity": self.tpr,
+            "specificity": (1 - self.fpr[1], 1 - self.fpr[0]),
+        }
+        for name, value in (("ppv", conditions.ppv), ("npv", conditions.npv)):
+            low, high = (value(*corner) for corner in corners)
+            found[name] = None if low is None or high is None else (low, high)
+        return found
+
+
+@dataclass(frozen=True)
+class ClassCount:
+    """`flagged` out of `rows`. With weights, `rate` is weighted and rests on a smaller `size`."""
+
+    flagged: int
+    rows: int
+    rate: float
+    size: float
+
+    @classmethod
+    def of_rate(cls, rate: float, rows: float) -> "ClassCount":
+        return cls(round(rate * rows), round(rows), rate, rows)
+
+    @classmethod
+    def of_weights(cls, rate: float, flags: Bools, weights: Floats) -> "ClassCount":
+        """The size is Kish's, or Korn and Graubard's where heavy rows make that smaller."""
+        size = effective_size(weights)
+        variance = float(np.square(weights / weights.sum() * (flags - rate)).sum())
+        if flags.any() and not flags.all() and variance > 0:
+            size = max(1.0, min(size, rate * (1 - rate) / variance))
+        return cls(int(np.count_nonzero(flags)), len(flags), rate, size)
+
+
+@dataclass(frozen=True)
+class Counts:
+    """`exact` marks a named rule, whose rates owe nothing to the sample."""
+
+    negatives: ClassCount
+    positives: ClassCount
+    exact: bool
+
+    @classmethod
+    def of(cls, space: RocSpace, rule: Rule) -> "Counts":
+        """`space` must have counted rows: see `is_counted`."""
+        rates, exact = space.rates(rule), rule.kind in ("flag-nobody", "flag-everybody")
+        if isinstance(space, ClassifierSpace):
+            assert space.class_sizes is not None
+            negatives, positives = map(ClassCount.of_rate, rates, space.class_sizes)
+            return cls(negatives, positives, exact)
+        assert isinstance(space, ScoreSpace)
+        sample, curve = space.sample, space.curves[space.models[0]]
+        if sample.weights is None:
+            sizes = curve.negatives.total, curve.positives.total
+            negatives, positives = map(ClassCount.of_rate, rates, sizes)
+        else:
+            flags = rule.flags(sample.scores, len(sample))
+            classes = np.flatnonzero(~sample.labels), np.flatnonzero(sample.labels)
+            negatives, positives = (
+                ClassCount.of_weights(rate, flags.take(rows), sample.weights.take(rows))
+                for rate, rows in zip(rates, classes, strict=True)
+            )
+        return cls(negatives, positives, exact)
+
+    def bounds(self, tail: float = TAIL) -> Bounds:
+        """Clopper and Pearson's intervals, which hold for a rule fixed before seeing the rows."""
+        fpr, tpr = (
+            (count.rate, count.rate)
+            if self.exact
+            else clopper_pearson(count.rate, count.size, tail)
+            for count in (self.negatives, self.positives)
+        )
+        return Bounds(fpr, tpr)
+
+    def bounds_after_choice(self, models: int) -> Bounds:
+        """Wider on the bad side, for a rule that was picked because it looked good on these rows.
+
+        That side's chance of error is shared among all that was tried, as Bonferroni would.
+        """
+        plain, strict = self.bounds(), self.bounds(TAIL / (models * _THRESHOLDS_TRIED))
+        return Bounds((plain.fpr[0], strict.fpr[1]), (strict.tpr[0], plain.tpr[1]))
+
+
+def is_counted(space: RocSpace) -> bool:
+    """Whether the numbers of rows behind the rates are known."""
+    return space.prior is not None

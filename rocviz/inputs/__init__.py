@@ -1,0 +1,1 @@
+"""Users' files and arrays: reading them, and finding what each column is."""

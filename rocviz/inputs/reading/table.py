@@ -1,0 +1,207 @@
+"""A table as it was read: named columns that know which row of the file each cell came from."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rocviz.core.arrays import Floats, Ints
+from rocviz.core.errors import InputError
+from rocviz.inputs.cells import is_missing, is_number, listed, quoted, tidy
+from rocviz.inputs.levels import Codes, Levels
+from rocviz.inputs.questions import Question
+from rocviz.inputs.reading.arrow import Cells, to_floats, to_numpy
+from rocviz.inputs.reading.numerals import Numerals, parse_numerals
+
+RowNumbers = range | Ints
+"""Each row's number as a spreadsheet would show it: the file's first line is row 1."""
+
+_PEEKS, _PEEK_ROWS = 12, 50
+_UNIT = re.compile(r"^-?([$€£¥])|\d( ?[$€£¥]| [^\W\d][\w/]{0,7})$")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column, of text or of numbers. Conversions happen on first use, and are kept.
+
+    `name` is tidy and unique in its table, while `header` is as it was written.
+    """
+
+    name: str
+    header: str
+    cells: Cells
+    rows: RowNumbers
+    decimal: str | None = None
+
+    @property
+    def is_text(self) -> bool:
+        return bool(self.cells.type == pa.string())
+
+    @cached_property
+    def peek(self) -> Counter[str]:
+        """The filled cells of a few stretches from top to bottom, to tell what kind they are."""
+        stride = max(_PEEK_ROWS, -(-len(self.cells) // _PEEKS))
+        parts = [self.cells.slice(start, _PEEK_ROWS) for start in range(0, len(self.cells), stride)]
+        seen = _filled([cell for part in parts for cell in part.to_pylist()])
+        return seen or _filled(self.cells.unique().slice(0, _PEEKS * _PEEK_ROWS).to_pylist())
+
+    @cached_property
+    def is_empty(self) -> bool:
+        return not self.peek if self.is_text else bool(np.isnan(self.values).all())
+
+    @cached_property
+    def number_share(self) -> float:
+        """About what share of the filled cells are numbers."""
+        if not self.is_text:
+            return 1.0
+        unit = self._unit
+        numbers = sum(n for text, n in self.peek.items() if is_number(text.replace(unit, "")))
+        return numbers / max(1, self.peek.total())
+
+    @property
+    def values(self) -> Floats:
+        """Numbers for guessing with: whatever is not a number is NaN."""
+        return self._numerals.values
+
+    def numbers(self) -> Floats:
+        """The column's numbers, with NaN for gaps. Any other cell is an error."""
+        numerals = self._numerals
+        if (row := numerals.stray) is not None:
+            raise InputError(
+                f"{self.describe(row)}, which is not a number. Correct the cell, empty it to "
+                "drop the row, or leave the column out."
+            )
+        if (row := numerals.unclear) is not None:
+            raise Question(
+                "decimal",
+                f"{self.describe(row)}, where the mark could be a decimal mark or stand between "
+                "thousands. Which is the file's decimal mark?",
+                [".", ","],
+            )
+        if (row := numerals.bare) is not None:
+            raise InputError(
+                f"{self.describe(row)}, while other rows hold percentages. "
+                "Add the % sign, or write all of them without it."
+            )
+        return numerals.values
+
+    def written(self, row: int) -> str:
+        return _text(self.cells[int(row)].as_py()).strip()
+
+    def describe(self, row: int) -> str:
+        """The start of a message about one cell."""
+        text = self.written(row)
+        cell = quoted(text) if text else "no value"
+        return f"Row {self.rows[row]:,}, column {quoted(self.name)}, holds {cell}"
+
+    @property
+    def first_recurs(self) -> bool:
+        """Whether the first cell's value comes again: a quick sign that ids are not unique."""
+        return bool(pc.any(pc.equal(self.cells.slice(1), self.cells[0])).as_py())
+
+    @property
+    def distinct(self) -> int:
+        """How many different cells there are, as written."""
+        return len(self._encoded[0])
+
+    @cached_property
+    def levels(self) -> Levels:
+        spellings, codes = self._encoded
+        return Levels.of([_text(cell) for cell in spellings.to_pylist()], codes)
+
+    def identities(self) -> Codes:
+        """A code for each distinct cell: quicker than `levels` where there are very many."""
+        spellings, codes = self._encoded
+        if not self.is_text or (trimmed := pc.utf8_trim_whitespace(spellings)).equals(spellings):
+            return codes
+        merged: Codes = to_numpy([trimmed.dictionary_encode().indices], np.int32)[codes]
+        return merged
+
+    @cached_property
+    def _encoded(self) -> tuple[Any, Codes]:
+        chunks = self.cells.dictionary_encode(null_encoding="encode").chunks
+        return chunks[-1].dictionary, to_numpy((chunk.indices for chunk in chunks), np.int32)
+
+    @cached_property
+    def _numerals(self) -> Numerals:
+        if self.is_text:
+            return parse_numerals(self.cells, decimal=self.decimal, unit=self._unit)
+        return Numerals(to_floats(self.cells))
+
+    @cached_property
+    def _unit(self) -> str:
+        """A currency sign or a unit that most cells carry beside their number."""
+        units = Counter(found[1] or found[2] for text in self.peek if (found := _UNIT.search(text)))
+        return next((unit for unit, n in units.items() if 2 * n > len(self.peek)), "")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length, at least one row long. `notes` say what reading passed over."""
+
+    name: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0].rows)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def find(self, name: str) -> Column | None:
+        """The column of this name. Spaces and letter case matter only to tell two apart."""
+        name = tidy(name)
+        alike = [column for column in self.columns if column.name.casefold() == name.casefold()]
+        return next((column for column in alike if column.name == name), next(iter(alike), None))
+
+    def __getitem__(self, name: str) -> Column:
+        if column := self.find(name):
+            return column
+        nearest = get_close_matches(name, self.names, n=1)
+        remedy = f"Did you mean {quoted(nearest[0])}?" if nearest else "Use one of those names."
+        raise InputError(
+            f"There is no column {quoted(name)} in {quoted(self.name)}, "
+            f"which has {listed(self.names)}. {remedy}"
+        )
+
+
+def named_columns(
+    headers: Sequence[str], cells: Sequence[Cells], rows: RowNumbers, decimal: str | None
+) -> tuple[Column, ...]:
+    """Columns with a name each: "column 3" where there is none, "score (2)" for a repeat."""
+    if not len(rows) or not headers:
+        raise InputError("The table has no rows of data. Add a row for each case below the header.")
+    written = {tidy(header) for header in headers}
+    columns: dict[str, Column] = {}
+    repeats: Counter[str] = Counter()
+    for position, (header, column_cells) in enumerate(zip(headers, cells, strict=True), 1):
+        name = base = tidy(header) or f"column {position}"
+        while name in columns or (name != tidy(header) and name in written):
+            repeats[base] += 1
+            name = f"{base} ({repeats[base] + 1})"
+        columns[name] = Column(name, header, column_cells, rows, decimal)
+    return tuple(columns.values())
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(cell)
+
+
+def _filled(cells: list[object]) -> Counter[str]:
+    filled: Counter[str] = Counter()
+    for cell, count in Counter(cells).items():
+        text = tidy(cell) if isinstance(cell, str) else _text(cell)
+        if not is_missing(text):
+            filled[text] += count
+    return filled

@@ -1,0 +1,143 @@
+"""Telling columns apart by their names and their cells."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from rocviz.core.arrays import Floats
+from rocviz.inputs.cells import is_number
+from rocviz.inputs.levels import key_of
+from rocviz.inputs.reading import Column
+from rocviz.inputs.roles import vocabulary as words
+from rocviz.inputs.roles.vocabulary import has_word, squeezed, words_of
+
+_INDEX_NAME = re.compile(r"column 1|Unnamed: .*|X|\.\.\.1|#")
+_FOLD = re.compile(r"(fold|repeat|resample)[ _]?\d+(\.rep\d+)?", re.IGNORECASE)
+_DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[ -][a-z]{3,9}[ -]\d{2,4}"
+    r"|[a-z]{3,9} \d\d?, \d{4})([ T]\d\d?:\d\d.*)?",
+    re.IGNORECASE,
+)
+
+
+def is_numeric(column: Column) -> bool:
+    """Numbers, perhaps with stray words: those are reported, and never cost the column its role."""
+    return column.number_share >= 0.5 or (column.number_share > 0 and is_named_as_score(column))
+
+
+def is_named_as_score(column: Column) -> bool:
+    name = column.name
+    return has_word(name, words.SCORE_WORDS | words.PREDICTION_WORDS | words.MODEL_WORDS)
+
+
+def is_fractional(column: Column) -> bool:
+    if not is_numeric(column):
+        return False
+    values = _some_values(column)
+    return bool((values != np.floor(values)).any())
+
+
+def is_probability(column: Column) -> bool:
+    if not is_fractional(column) or has_word(column.name, words.QUANTITY_WORDS):
+        return False
+    return bool(np.nanmin(column.values) >= 0 and np.nanmax(column.values) <= 1)
+
+
+def is_nearly_probability(column: Column) -> bool:
+    """True despite a few slips, such as 1.02 or a 999 for a gap."""
+    values = _some_values(column)
+    inside = np.count_nonzero((values > 0) & (values < 1))
+    outside = np.count_nonzero((values < 0) | (values > 1))
+    return bool(inside > 3 * outside) and not has_word(column.name, words.QUANTITY_WORDS)
+
+
+def is_binary(column: Column) -> bool:
+    """Whether the numbers are all 0 or 1."""
+    return bool(np.isin(_some_values(column), (0, 1)).all())
+
+
+def is_constant(column: Column) -> bool:
+    if not column.is_text:
+        return not np.nanmin(column.values) < np.nanmax(column.values)
+    return len({key_of(text) for text in column.peek}) <= 1 and len(column.levels.values) <= 1
+
+
+def is_row_number(column: Column) -> bool:
+    """Whole numbers in R's or pandas' unnamed first column, or a count from 0 or 1 upwards."""
+    if column.number_share < 1 or is_named_as_score(column) or is_fractional(column):
+        return False
+    values = column.values
+    if _INDEX_NAME.fullmatch(column.name) and is_mostly_distinct(column):
+        return True
+    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def is_id(column: Column) -> bool:
+    """By its name. In a long table an id repeats, so its cells prove little."""
+    parts = words_of(column.name)
+    named = (
+        has_word(column.name, words.ID_WORDS)
+        or squeezed(column.name) in words.ID_NAMES
+        or squeezed(column.name).removesuffix("id") in words.ID_NAMES
+        or (bool(parts) and parts[-1] in words.NUMBERING_WORDS)
+    )
+    return named and not is_fractional(column)
+
+
+def is_date(column: Column) -> bool:
+    if not is_numeric(column):
+        return 2 * sum(bool(_DATE.fullmatch(text)) for text in column.peek) > len(column.peek)
+    if has_word(column.name, words.DATE_WORDS):
+        return not is_probability(column)
+    values = _some_values(column)
+    years, months, days = values // 10_000, values // 100 % 100, values % 100
+    fits = (abs(years - 2000) < 100) & (months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)
+    return bool(len(values) and fits.all())
+
+
+def is_fold(column: Column) -> bool:
+    if column.is_text and column.peek and all(map(_FOLD.fullmatch, column.peek)):
+        return True
+    return has_word(column.name, words.FOLD_WORDS) and not (
+        is_fractional(column) or has_word(column.name, words.SCORE_WORDS)
+    )
+
+
+def is_mostly_distinct(column: Column) -> bool:
+    return len(column.peek) > 0.9 * column.peek.total()
+
+
+def is_mostly_repeated(column: Column) -> bool:
+    """Few enough values to be categories, such as a region's id."""
+    return len(column.peek) <= min(30, column.peek.total() / 5)
+
+
+def is_measurement(column: Column) -> bool:
+    """Whether a feature is a number. Values such as 2, 3, 4 and "5 or more" are categories."""
+    if column.number_share == 1:
+        return True
+    numbers = sum(map(is_number, column.peek))
+    recurring_word = any(count > 1 and not is_number(text) for text, count in column.peek.items())
+    return column.number_share >= 0.85 and not (numbers <= 12 and recurring_word)
+
+
+def agreement(columns: Sequence[Column]) -> float:
+    """How closely the columns move together, from 0 to 1. Models of one label mostly agree."""
+    step = max(1, len(columns[0].values) // 2_000) | 1
+    values = np.array([column.values[::step] for column in columns[:20]])
+    values = np.nan_to_num(values, nan=0.5, posinf=1, neginf=0)
+    values -= values.mean(axis=1, keepdims=True)
+    values /= np.linalg.norm(values, axis=1, keepdims=True).clip(min=1e-12)
+    return float(np.abs(values @ values.T)[np.triu_indices(len(values), 1)].mean())
+
+
+def gap_count(column: Column) -> int:
+    return int(np.count_nonzero(np.isnan(column.values)))
+
+
+def _some_values(column: Column) -> Floats:
+    values = column.values[:: max(1, len(column.values) // 2_000) | 1]
+    if np.isnan(values).all():
+        values = column.values
+    return values[np.isfinite(values)]

@@ -1,0 +1,56 @@
+"""Signs that a column is not what it seems. They are said aloud, and never acted on."""
+
+from collections.abc import Mapping
+
+from rocviz.core.roc.curves import Curve
+from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
+from rocviz.inputs.cells import listed, quoted
+
+LEAKY_AUC = 0.995
+"""At or above this, or as near to 0, a column separates the classes suspiciously well."""
+_QUICK_AUC_ROWS = 10_000
+
+
+def hints_for(space: RocSpace) -> tuple[str, ...]:
+    if isinstance(space, ClassifierSpace):
+        below = [name for name, (fpr, tpr) in space.points.items() if tpr < fpr]
+        hint = (
+            f"Worse than chance: {listed(below)}, with an FPR above the TPR. "
+            "Check that the columns are the right way round."
+        )
+        return (hint,) if below else ()
+    assert isinstance(space, ScoreSpace)
+    aucs = {model: curve.auc for model, curve in space.curves.items() if _suspect(curve)}
+    hints = leakage_hints(aucs)
+    below_chance = {model: auc for model, auc in aucs.items() if auc < 0.5}
+    if hints and below_chance and all(1 - auc >= LEAKY_AUC for auc in below_chance.values()):
+        # The same columns are not named twice.
+        hints[0] += " An AUC near 0 is also worse than chance: lower scores may mean positive."
+    elif below_chance:
+        hints.append(
+            f"Worse than chance: {_with_aucs(below_chance)}. Check the positive class, and "
+            "whether lower scores mean positive: a direction is never guessed."
+        )
+    return tuple(hints)
+
+
+def _suspect(curve: Curve) -> bool:
+    """On a million rows an exact AUC takes longer than the pick, and is rarely needed here."""
+    if len(curve.positives) < _QUICK_AUC_ROWS:
+        return True
+    low, high = curve.auc_bounds()
+    return low <= 0.5 or high >= LEAKY_AUC
+
+
+def leakage_hints(aucs: Mapping[str, float]) -> list[str]:
+    leaky = {name: auc for name, auc in aucs.items() if max(auc, 1 - auc) >= LEAKY_AUC}
+    hint = (
+        f"Possible leakage: {_with_aucs(leaky)}. Leave out a column that is the outcome in "
+        "disguise, or was scored on its training rows."
+    )
+    return [hint] if leaky else []
+
+
+def _with_aucs(aucs: Mapping[str, float], most: int = 5) -> str:
+    shown = [f"{quoted(name)} (AUC {auc:.3f})" for name, auc in list(aucs.items())[:most]]
+    return ", ".join(shown) + (f" and {len(aucs) - most:,} more" if len(aucs) > most else "")

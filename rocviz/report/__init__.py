@@ -1,0 +1,1 @@
+"""A record in, and words, tables, HTML or code out."""

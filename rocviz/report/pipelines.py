@@ -1,0 +1,78 @@
+"""A trained model as a file, and the code that takes new cases through it."""
+
+from copy import copy
+from typing import Any
+from zipfile import ZIP_DEFLATED
+
+from rocviz.inputs.cells import SURELY_MISSING
+from rocviz.inputs.roles.features import MISSING_LEVEL
+
+_SCORING = '''\
+import pandas as pd
+from skops.io import get_untrusted_types, load
+
+from rule import flag
+
+PIPELINES = {files!r}
+GAPS = {gaps!r}
+
+
+def flag_cases(cases):
+    """Which cases to flag. `cases` is a DataFrame with the training table's columns.
+
+    Read a CSV file with `keep_default_na=False`, or pandas takes a level called None for a gap.
+    """
+    scores = {{}}
+    for model, path in PIPELINES.items():
+        pipeline = load(path, trusted=get_untrusted_types(file=path))  # trust only your own files
+        scores[model] = pipeline.predict_proba(prepared(cases, pipeline))[:, 1]
+    return flag(scores)
+
+
+def prepared(cases, pipeline):
+    """The pipeline's columns, with categories spelt as they were in training."""
+    cases = cases.rename(columns=lambda name: " ".join(str(name).split()))
+    features = {{}}
+    for name in pipeline.feature_names_in_:
+        if name in pipeline.levels_:
+            known = dict.fromkeys(GAPS, {missing!r})
+            known |= {{plain(level): level for level in pipeline.levels_[name]}}
+            features[name] = pd.Categorical([known.get(plain(c), str(c)) for c in cases[name]])
+        else:
+            features[name] = cases[name].to_numpy(dtype=float)
+            if pd.isna(features[name]).any():
+                raise ValueError(f"A number is missing in {{name!r}}.")
+    return pd.DataFrame(features)
+
+
+def plain(cell):
+    return "" if pd.isna(cell) else " ".join(str(cell).split()).casefold().removesuffix(".0")
+'''
+
+
+def scoring_code(files: dict[str, str]) -> str:
+    """Python that takes a raw table through each model's skops file, and then `rule.py`.
+
+    Reading a table tidies its categories. A pipeline would take an untidied one for a new level,
+    and silently give another score, so the code tidies them likewise.
+    """
+    return _SCORING.format(files=files, gaps=sorted(SURELY_MISSING), missing=MISSING_LEVEL)
+
+
+def pipeline_bytes(pipeline: Any) -> bytes:
+    """A fitted pipeline in the skops format, with each categorical column's `levels_`."""
+    from skops.io import dumps
+
+    saved = copy(pipeline)
+    saved.levels_ = _levels(pipeline[0])
+    return bytes(dumps(saved, compression=ZIP_DEFLATED))
+
+
+def _levels(first_step: Any) -> dict[str, list[Any]]:
+    if hasattr(first_step, "named_transformers_"):
+        encoder = first_step.named_transformers_["levels"]
+        columns = zip(encoder.feature_names_in_, encoder.categories_, strict=True)
+        return {str(name): levels.tolist() for name, levels in columns}
+    # The C4.5 tree takes categories as they are, and knows them by position.
+    by_position = getattr(first_step, "categories_", {})
+    return {str(first_step.feature_names_in_[k]): levels for k, levels in by_position.items()}

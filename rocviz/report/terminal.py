@@ -1,0 +1,58 @@
+"""A decision as plain text."""
+
+from __future__ import annotations
+
+import re
+from textwrap import fill
+from typing import TYPE_CHECKING
+
+from rocviz.report.sections import Block, brief_sections, grounds
+from rocviz.report.tables import Table
+
+if TYPE_CHECKING:
+    from rocviz.decision.decision import Decision
+
+_SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "“": '"', "”": '"'})
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def decision_text(decision: Decision, width: int | None = None) -> str:
+    """Prose is wrapped only if `width` is given, so that a script finds each sentence whole."""
+    parts = [_block(text, width, "") for text in (decision.sentence, " ".join(grounds(decision)))]
+    if warnings := decision.warnings:
+        parts.append("\n".join(_block(f"Warning: {text}", width, "", "  ") for text in warnings))
+    for title, blocks in brief_sections(decision).items():
+        parts.append(f"{title}\n" + "\n\n".join(_block(block, width, "  ") for block in blocks))
+    return "\n\n".join(parts)
+
+
+def _printable(text: str) -> str:
+    """A column's name must not move the cursor or recolour the terminal."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text.translate(_SIGNS))
+
+
+def _block(block: Block, width: int | None, indent: str, hanging: str = "") -> str:
+    if isinstance(block, Table):
+        return "\n".join((indent + line).rstrip() for line in _table_lines(block))
+    if width is None:
+        return indent + _printable(block)
+    return fill(
+        _printable(block),
+        width,
+        initial_indent=indent,
+        subsequent_indent=indent + hanging,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+
+
+def _table_lines(table: Table) -> list[str]:
+    rows = [[_printable(cell) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            cell.rjust(width) if table.is_numeric(column) else cell.ljust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    ]

@@ -1,0 +1,55 @@
+"""Every threshold's rates, as CSV."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from rocviz.core.arrays import Floats
+from rocviz.core.conditions import Conditions
+from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
+from rocviz.report.safe_csv import csv_bytes, spreadsheet_text
+
+_HEADER = (
+    "model",
+    "operator",
+    "threshold",
+    "fpr",
+    "tpr",
+    "ppv",
+    "npv",
+    "flag_rate",
+    "expected_cost",
+)
+_BATCH = 100_000
+
+
+def write_thresholds(space: RocSpace, conditions: Conditions, file: BinaryIO) -> None:
+    """A row for each distinct score of each model, strictest first, or for each classifier."""
+    file.write(csv_bytes(dict.fromkeys(_HEADER, ())).replace(b"\r\n", b"\n"))
+    for model, operator, thresholds, fpr, tpr in _batches(space):
+        flagged = conditions.flag_rate(fpr, tpr)
+        with np.errstate(invalid="ignore"):
+            ppv = conditions.prior * tpr / flagged
+            npv = (1 - conditions.prior) * (1 - fpr) / conditions.flag_rate(1 - fpr, 1 - tpr)
+        numbers = (thresholds, fpr, tpr, ppv, npv, flagged, conditions.expected_cost(fpr, tpr))
+        columns = [
+            *(pa.repeat(text, len(fpr)) for text in (spreadsheet_text(model), operator)),
+            *(pa.array(values, mask=np.isnan(values)) for values in numbers),
+        ]
+        csv.write_csv(pa.table(columns, _HEADER), file, csv.WriteOptions(include_header=False))
+
+
+def _batches(space: RocSpace) -> Iterator[tuple[str, str, Floats, Floats, Floats]]:
+    if isinstance(space, ClassifierSpace):
+        for model, (fpr, tpr) in space.points.items():
+            yield model, "", np.array([np.nan]), np.array([fpr]), np.array([tpr])
+        return
+    assert isinstance(space, ScoreSpace)
+    for model, curve in space.curves.items():
+        every = curve.cuts()
+        for start in range(0, len(every), _BATCH):
+            cuts = every[start : start + _BATCH]
+            yield model, str(curve.rule(0).operator), curve.sign * cuts, *curve.rates_at(cuts)

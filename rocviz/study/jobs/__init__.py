@@ -1,0 +1,1 @@
+"""Running a study: the runner, its workers, the store and the queue."""

@@ -1,0 +1,84 @@
+"""Decide's downloads. Each is made only when its button is pressed."""
+
+from functools import partial
+
+import streamlit as st
+
+from rocviz.core.errors import InputError
+from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.decision.decision import Decision
+from rocviz.learning.training import Fit
+from rocviz.report import wording
+from rocviz.report.exports import EXPORTS
+from rocviz.report.pipelines import pipeline_bytes, scoring_code
+from rocviz.ui.state.source import Source
+from rocviz.ui.widgets.text import literal
+
+MOST_SCORES = 3_000_000
+"""A download is held in memory, and the table of thresholds takes about 150 bytes a score."""
+_LONG_CODE = 20
+
+
+def exports_section(decision: Decision, source: Source) -> None:
+    space = decision.validation
+    too_many = isinstance(space, ScoreSpace) and len(space.sample) * len(space.models) > MOST_SCORES
+    fits = [fit for fit in source.fits if fit.model.title in decision.pick.rule.models]
+    with st.container(horizontal=True):
+        _button(decision, ".html", "Report (HTML)", "One file, with figures and assumptions.")
+        _button(decision, ".json", "Decision record (JSON)", "`rocviz apply` replays it on a file.")
+        _button(decision, ".csv", "Every threshold (CSV)", "Rates and cost of each.", too_many)
+        for fit in fits:
+            st.download_button(
+                f"Fitted {fit.model.title} (skops)",
+                partial(_pipeline, fit),
+                _pipeline_name(fit),
+                "application/zip",
+                on_click="ignore",
+                icon=":material/download:",
+                help="The threshold holds for this fitted pipeline only.",
+            )
+    if too_many:
+        st.caption(
+            f"With over {MOST_SCORES:,} scores, the table of thresholds is too large to download "
+            "here. `rocviz select FILE --export thresholds.csv` writes it at any size."
+        )
+
+    python, sql, methods = st.tabs(["Python", "SQL", "Methods paragraph"])
+    methods.code(wording.methods(decision), language=None, wrap_lines=True)
+    for tab, suffix, language in ((python, ".py", "python"), (sql, ".sql", "sql")):
+        with tab:
+            try:
+                code = EXPORTS[suffix].data(decision).decode()
+            except InputError as obstacle:
+                st.info(literal(str(obstacle)))
+                continue
+            st.code(code, language, height=320 if code.count("\n") > _LONG_CODE else "content")
+            _button(decision, suffix, EXPORTS[suffix].file_name, None)
+    if fits:
+        with python.expander("Score new cases with the fitted pipeline"):
+            st.code(scoring_code({fit.model.title: _pipeline_name(fit) for fit in fits}), "python")
+
+
+def _button(
+    decision: Decision, suffix: str, label: str, tip: str | None, disabled: bool = False
+) -> None:
+    export = EXPORTS[suffix]
+    st.download_button(
+        label,
+        partial(export.data, decision),
+        export.file_name,
+        export.mime,
+        help=tip,
+        on_click="ignore",
+        type="primary" if suffix == ".html" else "secondary",
+        icon=":material/download:",
+        disabled=disabled,
+    )
+
+
+def _pipeline(fit: Fit) -> bytes:
+    return pipeline_bytes(fit.pipeline)
+
+
+def _pipeline_name(fit: Fit) -> str:
+    return f"{fit.model.name}.skops"

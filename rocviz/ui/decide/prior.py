@@ -1,0 +1,75 @@
+"""Estimating the prior from scores of the deployment that have no labels."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from weakref import ref
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from rocviz.core.errors import InputError
+from rocviz.core.phrases import listed
+from rocviz.decision.statistics import prior_estimate, scored
+from rocviz.inputs.roles.unlabelled import named_scores
+from rocviz.inputs.size_limits import SIZE
+from rocviz.ui.decide.inputs import set_prior_range
+from rocviz.ui.state.source import Source
+from rocviz.ui.upload.panel import FILE_TYPES, uploaded_table
+from rocviz.ui.widgets.text import literal, show_error
+
+if TYPE_CHECKING:
+    from rocviz.core.stats.prevalence import PriorEstimate
+
+_KEPT = "prior estimate"
+
+
+def prior_estimate_input(source: Source) -> PriorEstimate | None:
+    """Draw the uploader and what it found. Nothing changes until the visitor says so."""
+    try:
+        models = scored(source.validation).models
+    except InputError as obstacle:
+        st.caption(literal(str(obstacle)))
+        return None
+    file = st.file_uploader(
+        "Or estimate the prior from unlabelled scores",
+        FILE_TYPES,
+        key="unlabelled",
+        max_upload_size=SIZE.value,
+        help=literal(f"Scores of new cases, with a column for each model: {listed(models)}."),
+    )
+    if file is None:
+        st.session_state.pop(_KEPT, None)
+        return None
+    try:
+        estimate = _estimate(source, file)
+    except InputError as error:
+        show_error(error)
+        return None
+    st.markdown(literal(estimate.sentence))
+    for warning in estimate.warnings:
+        st.warning(literal(warning), icon=":material/warning:")
+    st.button(
+        "Use as the prior and its range",
+        on_click=set_prior_range,
+        args=(_short(estimate.prior), (_short(estimate.low), _short(estimate.high))),
+    )
+    return estimate
+
+
+def _estimate(source: Source, file: UploadedFile) -> PriorEstimate:
+    """Kept in the session, since a built-in source is shared among visitors."""
+    estimate: PriorEstimate
+    file_id, made_for, estimate = st.session_state.get(_KEPT, (None, None, None))
+    if file_id != file.file_id or made_for() is not source:
+        with st.spinner("Estimating the prior…"):
+            scores = named_scores(uploaded_table(file), source.validation.models)
+            estimate = prior_estimate(source.validation, scores)
+        st.session_state[_KEPT] = (file.file_id, ref(source), estimate)
+    return estimate
+
+
+def _short(share: float) -> float:
+    """Four digits, unless that would round up to certainty."""
+    rounded = float(f"{share:.4g}")
+    return rounded if rounded < 1 else share

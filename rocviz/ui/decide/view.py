@@ -1,0 +1,152 @@
+"""The Decide page, top to bottom."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from rocviz.core.errors import InputError
+from rocviz.core.limits import LimitsConflictError
+from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.decision.decision import Decision, Origin
+from rocviz.decision.request import Request
+from rocviz.paths import ASSETS
+from rocviz.report import sections, tables, wording
+from rocviz.report.tables import Table
+from rocviz.ui.decide.error_bars import error_bars_section
+from rocviz.ui.decide.exports import exports_section
+from rocviz.ui.decide.inputs import conditions_input, ease, folded_input
+from rocviz.ui.decide.prior import prior_estimate_input
+from rocviz.ui.sidebar.source_panel import SEED, SPLIT
+from rocviz.ui.state.conditions import own_prior
+from rocviz.ui.state.source import Source
+from rocviz.ui.upload.state import current_upload
+from rocviz.ui.widgets import charts
+from rocviz.ui.widgets.glossary import define
+from rocviz.ui.widgets.text import literal, show_error
+
+_HEADLINES = ("Sensitivity", "Specificity", "PPV", "NPV")
+
+
+def decide_view(source: Source) -> None:
+    st.html(ASSETS / "decide.css")
+    with st.container(key="decide"):
+        _page(source)
+
+
+def _page(source: Source) -> None:
+    st.header("The rule", anchor="rule", divider="gray")
+    answer, inputs = st.columns([2, 1], gap="medium")
+    with inputs:
+        stated = conditions_input(source)
+    with st.container(key="decide-folds"):
+        folded, under_ranges = folded_input(source)
+    with under_ranges:
+        estimate = prior_estimate_input(source)
+    with answer:
+        try:
+            request = Request.of(own_prior(source), **(stated | folded))
+            decision = Decision(source.validation, request, source.test, _origin(source))
+        except InputError as error:
+            _no_rule(error)
+            return
+        decision.attach(prior_estimate=estimate)
+        _rule(decision)
+
+    st.header(sections.EFFECT, anchor="effect", divider="gray")
+    _effect(decision)
+    st.header(sections.REACH, anchor="reach", divider="gray")
+    _reach(decision)
+    luck = st.container()
+    st.header("Take it away", anchor="export", divider="gray")
+    exports_section(decision, source)
+    with luck:  # last, so that a long bootstrap holds up nothing else
+        error_bars_section(decision, source, _table)
+
+
+def _origin(source: Source) -> Origin:
+    if source.fits:
+        note = f"rocviz trained the models, with a {SPLIT.get()} split and the seed {SEED.get()}."
+        return Origin(source.title, (note,))
+    upload = current_upload()
+    if upload is None or (account := upload.interpretation.account) is None:
+        return Origin(source.title)
+    return Origin.of(source.title, account)
+
+
+def _no_rule(error: InputError) -> None:
+    show_error(error)
+    if isinstance(error, LimitsConflictError):
+        for limit in error.nearest:
+            st.button(f"Accept {error.phrase(limit)}", on_click=ease, args=(limit, error.volume))
+
+
+def _rule(decision: Decision) -> None:
+    with st.container(border=True, key="decide-answer"):
+        st.subheader(literal(decision.sentence), anchor=False)
+        st.markdown(literal(" ".join(sections.grounds(decision))))
+    # The data's own hints already stand above, beside the file that they concern.
+    warnings = [text for text in decision.warnings if text not in decision.origin.hints]
+    if warnings:
+        st.warning("\n\n".join(map(literal, warnings)), icon=":material/warning:")
+
+
+def _effect(decision: Decision) -> None:
+    pick = decision.pick
+    values = tables.measures(decision, pick)
+    on_test = pick.test and tables.measures(decision, pick.test)
+    with st.container(horizontal=True, key="decide-measures"):
+        for name in _HEADLINES:
+            with st.container(border=True, gap=None):
+                st.metric(name, values[name], help=define(name))
+                tested = f"  \n{on_test[name]} on test data" if on_test else ""
+                st.caption(tables.MEANINGS[name] + tested)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        _table(tables.confusion_table(decision))
+        others = tables.measures_table(decision, leave_out=_HEADLINES)
+        _table(Table(others.header[:-1], [row[:-1] for row in others.rows]))
+        st.caption(
+            "A flag (+), or the lack of one (−), multiplies a case's odds of being positive by "
+            "its likelihood ratio. The expected cost is per case."
+        )
+    with right:
+        _table(tables.savings_table(decision))
+        st.caption(
+            "Youden's cut-off is the pick at slope 1, which weighs sensitivity and specificity "
+            f"equally. {wording.optimism(decision)}"
+        )
+
+
+def _reach(decision: Decision) -> None:
+    sentences = [*wording.reach_sentences(decision), wording.losers_sentence(decision)]
+    st.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences if sentence))
+    if hybrid := wording.hybrid_sentence(decision):
+        st.info(literal(hybrid), icon=":material/casino:")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        limited = ", among the rules that meet your limits" if decision.request.limits else ""
+        st.caption(f"Which model wins at each prior and cost ratio{limited}")
+        charts.show(decision.map_figure(), name="winners")
+    with right:
+        kind = "curves" if isinstance(decision.validation, ScoreSpace) else "classifiers"
+        st.caption(f"The rule among the validation {kind}, in ROC space")
+        charts.show(decision.figure(), name="rule")
+    others = st.expander(sections.SELECTORS, key="decide-selectors", on_change="rerun")
+    if others.open:
+        with others:
+            _blocks(sections.selector_blocks(decision))
+
+
+def _blocks(blocks: Iterable[str | Table]) -> None:
+    for block in blocks:
+        if isinstance(block, Table):
+            _table(block)
+        else:
+            st.caption(literal(block))
+
+
+def _table(table: Table) -> None:
+    """Markdown, since `st.table` cannot put figures that are text on the right."""
+    alignment = ["--:" if table.is_numeric(k) else ":--" for k in range(len(table.header))]
+    header, *rows = ([literal(cell) for cell in row] for row in (table.header, *table.rows))
+    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in (header, alignment, *rows)))

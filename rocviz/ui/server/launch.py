@@ -1,0 +1,85 @@
+"""Starting the dashboard, and the files that it serves beside Streamlit's own."""
+
+import gzip
+import sys
+import threading
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib import import_module
+from importlib.resources import files
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from rocviz.paths import ASSETS, SITE
+from rocviz.ui.server.sweeper import sweeping
+
+FILES = "rocviz-files"
+_FIRST_PLOT_SECONDS = 4
+
+
+def serve(host: str | None, port: int | None) -> None:
+    """Run the dashboard until it is stopped. What is None comes from Streamlit's settings."""
+    from streamlit.web.cli import main
+
+    options = {"server.address": host, "server.port": port}
+    flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    sys.argv = ["streamlit", "run", str(SITE / "app.py"), *flags]
+    main()
+
+
+def routes() -> list[BaseRoute]:
+    """The live plot's scripts. The version in their address lets browsers keep them."""
+    base = "/".join(filter(None, (st.get_option("server.baseUrlPath").strip("/"), FILES)))
+    return [
+        Route(f"/{base}/{{version}}/plotly.js", _plotly_script),
+        Mount(f"/{base}/{{version}}", StaticFiles(directory=ASSETS / "live")),
+    ]
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    async with sweeping():
+        threading.Thread(target=_warm_up, name="rocviz-warm-up", daemon=True).start()
+        yield
+
+
+def load_libraries() -> None:
+    """Wait for pandas to be whole: Plotly would use it while another thread is importing it."""
+    import_module("pandas")
+
+
+def _warm_up() -> None:
+    """Prepare the opening view while the first browser loads, and later what a change needs."""
+    load_libraries()
+    _packed_plotly()
+    from rocviz.learning.models import PAPER_MODELS
+    from rocviz.ui.explore.scene import scene_content
+    from rocviz.ui.sidebar.trained import load_models, opening_source
+
+    scene_content(opening_source())
+    time.sleep(_FIRST_PLOT_SECONDS)
+    load_models(PAPER_MODELS)
+
+
+@cache
+def _packed_plotly() -> bytes:
+    return gzip.compress(_plotly_source(), compresslevel=2)
+
+
+def _plotly_source() -> bytes:
+    return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+
+
+def _plotly_script(request: Request) -> Response:
+    """Packed once: Streamlit would compress these 5 MB again for every visitor."""
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(_plotly_source(), headers=headers, media_type="text/javascript")
+    headers["Content-Encoding"] = "gzip"
+    return Response(_packed_plotly(), headers=headers, media_type="text/javascript")

@@ -1,0 +1,40 @@
+"""The visitor's prior, costs and metric, which follow them from page to page."""
+
+from rocviz.core.conditions import Conditions, Metric, metric_named
+from rocviz.core.numbers import parse_share
+from rocviz.ui.state.settings import Setting
+from rocviz.ui.state.source import Source
+
+EXTREME = 1e12
+"""Odds and costs stay within this factor of 1, so that any mix of them has a finite slope."""
+
+
+def _prior(text: str) -> float:
+    if not 1 / EXTREME <= (prior := parse_share(text)) <= 1 - 1 / EXTREME:
+        raise ValueError(text)
+    return prior
+
+
+def _cost(text: str) -> float:
+    if not 1 / EXTREME <= (cost := float(text)) <= EXTREME:
+        raise ValueError(text)
+    return cost
+
+
+PRIOR: Setting[float | None] = Setting("prior", None, _prior)
+COST_FN = Setting("fn", 1.0, _cost)
+COST_FP = Setting("fp", 1.0, _cost)
+METRIC: Setting[Metric] = Setting("metric", "expected", metric_named)
+
+
+def own_prior(source: Source) -> float:
+    """The prior that holds until the visitor gives one."""
+    return source.prior or 0.5
+
+
+def current_conditions(source: Source) -> Conditions:
+    return Conditions(PRIOR.get() or own_prior(source), COST_FN.get(), COST_FP.get())
+
+
+def current_metric() -> Metric:
+    return METRIC.get()

@@ -1,0 +1,1 @@
+"""The Study and Sampling pages."""

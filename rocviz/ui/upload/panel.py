@@ -1,0 +1,134 @@
+"""Bringing one's own data: the uploader in the sidebar, and what came of it above the plot."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from rocviz.data.dataset import Dataset
+from rocviz.inputs.reading import Table, read_table
+from rocviz.inputs.size_limits import SIZE
+from rocviz.ui.state.source import Source
+from rocviz.ui.upload.account import show_interpretation
+from rocviz.ui.upload.examples import example_list, welcome
+from rocviz.ui.upload.state import File, Upload, change_upload, current_upload, set_upload
+from rocviz.ui.widgets.text import literal
+
+FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "xls", "parquet", "gz"]
+
+# Starlette moves an upload to a temporary file once it passes this size. 0 means never.
+MultiPartParser.spool_max_size = 0
+
+_TYPED = "typed table"
+
+
+def upload_input(main: DeltaGenerator) -> Source | Dataset | None:
+    """Draw the controls where this is called, and questions, errors and the account in `main`.
+
+    The result is the same object for as long as the files and the choices stay the same.
+    """
+    upload = current_upload()
+    if upload is None:
+        _uploader("Scores, classifiers or features", "data", _start)
+        st.caption("It stays in memory for this visit, and no one else can see it.")
+        with main:
+            welcome()
+    else:
+        _file_name(upload.file, "data", lambda: set_upload(None))
+        with main, st.spinner("Reading the file…"):
+            found = upload.interpretation
+        with main:
+            show_interpretation(upload)
+        with st.expander("Another file"):
+            _uploader("Replace the file", "data", _start, hide_label=True)
+        if upload.test_file or isinstance(found.data, Source):
+            _test_file_input(upload)
+    _typed_input()
+    with st.expander("Examples"):
+        example_list()
+    return upload.interpretation.data if upload else None
+
+
+def uploaded_dataset() -> Dataset | None:
+    """This visitor's table of features, if they have uploaded one and settled its questions."""
+    upload = current_upload()
+    data = upload.interpretation.data if upload else None
+    return data if isinstance(data, Dataset) else None
+
+
+def uploaded_table(file: UploadedFile) -> Table:
+    """The table in some other uploader's file. The latest one is kept, so it is read once."""
+    file_id, table = st.session_state.get("other upload", (None, None))
+    if file_id != file.file_id or not isinstance(table, Table):
+        table = read_table(file.getvalue(), file.name)
+        st.session_state["other upload"] = (file.file_id, table)
+    return table
+
+
+def _start(file: File) -> None:
+    set_upload(Upload(file))
+
+
+def _uploader(
+    label: str, slot: str, receive: Callable[[File], None], *, hide_label: bool = False
+) -> None:
+    """An uploader that hands its file over and is empty again, as it would be on another page."""
+    turn = st.session_state.setdefault(f"uploads:{slot}", 0)
+    key = f"upload-{slot}-{turn}"
+
+    def hand_over() -> None:
+        if (file := st.session_state.get(key)) is None:
+            return
+        receive(File(file.name, file.getvalue()))
+        st.session_state[f"uploads:{slot}"] = turn + 1
+        context = get_script_run_ctx()
+        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+    st.file_uploader(
+        label,
+        FILE_TYPES,
+        key=key,
+        on_change=hand_over,
+        max_upload_size=SIZE.value,
+        label_visibility="collapsed" if hide_label else "visible",
+    )
+
+
+def _file_name(file: File, slot: str, remove: Callable[[], None]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.markdown(f":material/description: **{literal(file.name)}**", width="stretch")
+        st.button("Remove", key=f"remove-{slot}", type="tertiary", on_click=remove)
+
+
+def _test_file_input(upload: Upload) -> None:
+    def attach(file: File | None) -> None:
+        change_upload(lambda upload: replace(upload, test_file=file))
+
+    if upload.test_file:
+        st.caption("Test scores")
+        _file_name(upload.test_file, "test", lambda: attach(None))
+    elif isinstance(source := upload.interpretation.data, Source) and source.test is None:
+        with st.expander("Add test scores"):
+            st.caption("The same columns for other cases: they show how well the pick holds up.")
+            _uploader("Test scores", "test", attach, hide_label=True)
+
+
+def _typed_input() -> None:
+    def use() -> None:
+        _start(File(_TYPED, st.session_state["typed"].encode()))
+
+    with st.expander("Type classifiers"), st.form("typed-classifiers", border=False):
+        st.text_area(
+            "Rates, or counts as name,tp,fp,fn,tn",
+            "name,fpr,tpr\nA,0.1,0.5\nB,0.3,0.8\nC,0.6,0.9",
+            key="typed",
+            height=150,
+            persist_state="session",
+        )
+        st.form_submit_button("Use this table", on_click=use)

@@ -1,0 +1,127 @@
+"""One visitor's upload and what they have said about it. It lives in their session alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from rocviz.core.errors import InputError
+from rocviz.data.dataset import Dataset
+from rocviz.inputs.questions import in_test_file
+from rocviz.inputs.reading import Table, read_table
+from rocviz.inputs.roles.account import Account
+from rocviz.inputs.roles.classifiers import understand_classifiers
+from rocviz.inputs.roles.features import understand_features
+from rocviz.inputs.roles.roles import Choices, Roles
+from rocviz.inputs.roles.scores import understand_scores
+from rocviz.ui.state.cache import remembered
+from rocviz.ui.state.source import Source
+
+_KEY = "upload"
+_ROLE_COLUMNS = ("label", "weights", "model_column", "id_column", "split_column")
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """A file's bytes and how to read them. They are read once."""
+
+    name: str
+    content: bytes = field(repr=False)
+    sheet: str | None = None
+    decimal: str | None = None
+
+    @property
+    def table(self) -> Table:
+        # Not a cached_property: in Python 3.11, all visitors would queue for its one lock.
+        read = partial(read_table, self.content, self.name, sheet=self.sheet, decimal=self.decimal)
+        return remembered(self, "table", read)
+
+
+@dataclass(frozen=True, eq=False)
+class Interpretation:
+    """The data and its account, or else why there is none. `roles` needs a readable file."""
+
+    roles: Roles | None = None
+    data: Source | Dataset | None = None
+    account: Account | None = None
+    problem: InputError | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """Any change makes a new one, so its interpretation is worked out once and then reused."""
+
+    file: File
+    test_file: File | None = None
+    choices: Choices = field(default_factory=Choices)
+
+    @property
+    def interpretation(self) -> Interpretation:
+        return remembered(self, "interpretation", self._work_out)
+
+    def _work_out(self) -> Interpretation:
+        roles = None
+        try:
+            roles = Roles(self.file.table, self.choices)
+            return Interpretation(roles, *self._understand(roles))
+        except InputError as problem:
+            return Interpretation(roles, problem=problem.with_traceback(None))
+
+    def with_choice(self, name: str, value: Any) -> "Upload":
+        """Change one choice, and undo those that it contradicts."""
+        if name == "sheet":
+            return Upload(replace(self.file, sheet=value), self.test_file)
+        if name == "decimal":
+            test_file = self.test_file and replace(self.test_file, decimal=value)
+            return Upload(replace(self.file, decimal=value), test_file, self.choices)
+        changes: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value}
+        if name == "label":
+            changes["positive"] = None
+        if name in ("scores", *_ROLE_COLUMNS):
+            changes["lower_is_positive"] = tuple(
+                model
+                for model in self.choices.lower_is_positive
+                if (model in value if name == "scores" else name == "weights" and model != value)
+            )
+        if name in _ROLE_COLUMNS:
+            for role in _ROLE_COLUMNS:
+                if role != name and value and getattr(self.choices, role) == value:
+                    changes[role] = None
+            for group in ("scores", "features"):
+                if chosen := getattr(self.choices, group):
+                    changes[group] = tuple(column for column in chosen if column != value) or None
+        return replace(self, choices=replace(self.choices, **changes))
+
+    def _understand(self, roles: Roles) -> tuple[Source | Dataset, Account]:
+        if roles.kind == "features":
+            return understand_features(roles)
+        with in_test_file():
+            test = self.test_file.table if self.test_file else None
+        if roles.kind == "classifiers":
+            understood = understand_classifiers(roles.table, test)
+        else:
+            understood = understand_scores(roles, test)
+        validation = understood.validation
+        source = Source(self.file.name, validation, understood.test, validation.prior)
+        return source, understood.account
+
+
+def current_upload() -> Upload | None:
+    upload: Upload | None = st.session_state.get(_KEY, [None])[0]
+    return upload
+
+
+def set_upload(upload: Upload | None) -> None:
+    # In place: Streamlit keeps a replaced value until the next run, and this one may be large.
+    st.session_state.setdefault(_KEY, [None])[0] = upload
+
+
+def change_upload(change: Callable[[Upload], Upload]) -> None:
+    if upload := current_upload():
+        set_upload(change(upload))
+
+
+def choose(name: str, value: Any) -> None:
+    change_upload(lambda upload: upload.with_choice(name, value))

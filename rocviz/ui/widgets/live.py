@@ -1,0 +1,77 @@
+"""The live component: controls whose pictures move during the drag.
+
+Python sends a scene everything that it can need, and the scene's script in `assets/live/scenes`
+draws it and looks things up. The controls' values come back when they are released.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from typing import Any
+
+import streamlit as st
+
+from rocviz.paths import ASSETS
+from rocviz.ui.server.launch import FILES
+
+_SCRIPTS = ASSETS / "live"
+
+
+def live(
+    scene: str,
+    content: str,
+    values: Mapping[str, object],
+    *,
+    key: str,
+    on_change: Callable[[dict[str, Any]], None],
+    exact: object = None,
+) -> None:
+    """Show a scene.
+
+    Parameters
+    ----------
+    content : str
+        JSON that is costly to draw. The scene is rebuilt only when it changes.
+    values : mapping
+        The controls' values.
+    on_change : callable
+        Gets the controls' values after a release, before the page reruns.
+    exact : object
+        Python's answer at exactly `values`, which the scene prefers to a look-up.
+    """
+    report = st.session_state.get(key, {}).get("report") or {}
+    _component()(
+        key=key,
+        data={
+            "files": _files_address(),
+            "scene": scene,
+            "content": content,
+            "values": dict(values),
+            "exact": exact,
+            "answers": report.get("stamp"),
+        },
+        on_report_change=lambda: on_change(
+            (st.session_state[key]["report"] or {}).get("values", {})
+        ),
+    )
+
+
+def preload(scene: str) -> None:
+    """Let the browser fetch a scene's scripts while Python is still working on its content."""
+    _component()(key=f"live-preload-{scene}", data={"files": _files_address(), "scene": scene})
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Callable[..., object]:
+    loader = (_SCRIPTS / "loader.js").read_text(encoding="utf-8")
+    styles = "".join(path.read_text(encoding="utf-8") for path in sorted(_SCRIPTS.rglob("*.css")))
+    return st.components.v2.component("rocviz_live", js=loader, css=styles, isolate_styles=False)
+
+
+@cache
+def _files_address() -> str:
+    fingerprint = sha256(version("plotly").encode())
+    for path in sorted(_SCRIPTS.rglob("*.js")):
+        fingerprint.update(path.read_bytes())
+    return f"{FILES}/{fingerprint.hexdigest()[:12]}/"

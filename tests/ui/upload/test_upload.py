@@ -1,0 +1,89 @@
+import gc
+import weakref
+
+from streamlit.testing.v1 import AppTest
+
+from rocviz.data.dataset import Dataset
+from rocviz.ui.upload.state import File, Upload
+from tests.inputs.tables import CLEAN, FOREST, LABELS, SVM, text_of
+
+
+def script():
+    import streamlit as st
+
+    from rocviz.ui.upload.panel import upload_input, uploaded_dataset
+
+    main = st.container()
+    with st.sidebar:
+        st.session_state["result"] = upload_input(main)
+    st.session_state["dataset"] = uploaded_dataset()
+
+
+def app_with(content=None):
+    app = AppTest.from_function(script, default_timeout=60)
+    if content is not None:
+        app.session_state["upload"] = [Upload(File("mine.csv", content.encode()))]
+    return app.run()
+
+
+def result(app):
+    assert not app.exception
+    return app.session_state["result"]
+
+
+def opened(app):
+    app.session_state["upload-account"] = True
+    return app.run()
+
+
+def test_a_rerun_gives_the_same_object_and_a_choice_reads_nothing_again():
+    app = app_with(CLEAN)
+    source, table = result(app), app.session_state["upload"][0].file.table
+    assert result(app.run()) is source and result(opened(app)) is source
+    app.multiselect(key="choice-lower_is_positive").select("svm").run()
+    assert result(app).validation.sample.lower_is_positive == {"svm"}
+    assert app.session_state["upload"][0].file.table is table
+
+
+def test_a_removed_upload_is_freed_at_once():
+    app = app_with(CLEAN)
+    file = weakref.ref(app.session_state["upload"][0].file)
+    opened(app).button(key="remove-data").click().run()
+    gc.collect()
+    assert file() is None
+
+
+def test_each_example_works_with_one_click():
+    app = app_with()
+    assert result(app) is None
+    for name, models in (("scores", 3), ("scores-long", 3), ("classifiers", 5)):
+        app.button(key=f"example-{name}.csv").click().run()
+        assert len(result(app).validation.models) == models and not app.warning
+        assert app.session_state["dataset"] is None
+    app.button(key="example-features.csv").click().run()
+    assert isinstance(result(app), Dataset) and app.session_state["dataset"] is result(app)
+    assert result(app.button(key="remove-data").click().run()) is None
+
+
+def test_questions_are_asked_in_turn():
+    table = {"smoker": LABELS[::-1], "grade": [label + 1 for label in LABELS], "crp": SVM}
+    app = app_with(text_of(table))
+    for option in ("Scores to compare", "grade", "2"):
+        assert result(app) is None and not app.error
+        next(button for button in app.main.button if button.label == option).click().run()
+    assert result(app).validation.sample.labels.tolist() == list(map(bool, LABELS))
+
+
+def test_an_error_opens_the_controls_that_can_mend_it():
+    app = app_with(CLEAN.replace("0.3\n", "high\n"))
+    assert result(app) is None and "Row 4" in app.error[0].value
+    app.multiselect(key="choice-scores").unselect("svm").run()
+    assert result(app).validation.models == ("forest",)
+
+
+def test_a_new_role_for_a_column_takes_it_from_the_old_one():
+    content = text_of({"y": LABELS, "forest": FOREST, "w": range(1, 17, 2)})
+    upload = Upload(File("mine.csv", content.encode())).with_choice("scores", ["forest", "w"])
+    upload = upload.with_choice("lower_is_positive", ["w"]).with_choice("weights", "w")
+    sample = upload.interpretation.data.validation.sample
+    assert list(sample.scores) == ["forest"] and sample.weights[-1] == 15
