@@ -8,7 +8,7 @@ run: $(READY)
 	$(BIN)/rocviz
 
 test: $(READY)
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile $(TESTS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -30,6 +30,17 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-hea
 lock:
 	$(LOCK) --extra dask --group dev -o requirements/dev.txt
 	$(LOCK) --constraint requirements/dev.txt -o requirements/image.txt
+
+# The tests on the ends of the ranges in pyproject.toml. The test tools are always the newest.
+.PHONY: test-lowest test-newest
+test-lowest: RESOLUTION := lowest-direct
+test-newest: RESOLUTION := highest
+test-lowest test-newest: test-%: $(READY)
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/$*
+	$(BIN)/uv pip compile --quiet --python .venv/$* --resolution $(RESOLUTION) --only-binary :all: \
+		--extra dask pyproject.toml > .venv/$*/pins.txt
+	$(BIN)/uv pip install --quiet --python .venv/$* -r .venv/$*/pins.txt --group dev -e .
+	.venv/$*/bin/pytest -n 2 --dist loadfile $(TESTS)
 
 # From PyPI, since Debian does not package hadolint.
 .PHONY: lint-image check-wheel check-image

@@ -1,4 +1,5 @@
 import os
+import runpy
 import sys
 from pathlib import Path
 
@@ -9,6 +10,20 @@ settings.register_profile("quick", max_examples=150, deadline=None, derandomize=
 settings.load_profile("quick")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+OFFLINE = Path(__file__).resolve().parent / "offline"
+
+
+def pytest_configure():
+    """No test reaches a public address: not directly, from a child process or through a proxy."""
+    runpy.run_path(str(OFFLINE / "sitecustomize.py"))
+    folders = [str(OFFLINE), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+    os.environ["no_proxy"] = os.environ["NO_PROXY"] = "*"
+
+
+def pytest_itemcollected(item):
+    if "shared" in getattr(item, "fixturenames", ()):
+        item.add_marker("shared")
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +36,7 @@ def shared():
 
 @pytest.fixture(scope="session", autouse=True)
 def private_home(tmp_path_factory):
-    """No test touches the user's downloads and runs, or a public address."""
+    """No test touches the user's downloads and runs."""
     os.environ["ROCVIZ_HOME"] = str(tmp_path_factory.mktemp("home"))
     mirror = SHARED / "datasets" / "original"
     os.environ["ROCVIZ_DATA_MIRROR"] = str(

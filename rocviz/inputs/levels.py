@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rocviz.core.lazy import lazy
 from rocviz.inputs.cells import SURELY_MISSING, plain_spelling
 
 Codes = NDArray[np.signedinteger[Any]]
@@ -33,7 +33,7 @@ class Levels:
         merged = np.array([*positions, -1], narrowest)[codes]
         return cls(tuple(text for _, text in first_seen.values()), merged)
 
-    @cached_property
+    @lazy
     def keys(self) -> tuple[str, ...]:
         return tuple(value.casefold() for value in self.values)
 

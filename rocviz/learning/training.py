@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rocviz.core.arrays import Floats, Ints
+from rocviz.core.lazy import lazy
 from rocviz.core.roc.sample import Sample
 from rocviz.data.dataset import Dataset
 from rocviz.inputs.size_limits import MAX_LEVELS
@@ -36,12 +36,12 @@ class Training:
         self.dataset, self.rows, self.seed = dataset, rows, seed
         self.held_out = np.setdiff1d(np.arange(len(dataset)), rows, assume_unique=True)
 
-    @cached_property
+    @lazy
     def encoder(self) -> Any:
         """One-hot encoding, then standardisation, both learned from the training rows only."""
         return _encoder(self.dataset.features).fit(self.dataset.features.iloc[self.rows])
 
-    @cached_property
+    @lazy
     def encoded(self) -> Floats:
         """All rows of the data set, through `encoder`."""
         return np.ascontiguousarray(self.encoder.transform(self.dataset.features), dtype=float)

@@ -75,8 +75,10 @@ def _wait_until_healthy(server):
 @contextmanager
 def chromium(*flags):
     with sync_playwright() as playwright:
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
         browser = playwright.chromium.launch(
-            executable_path=chromium_path(), args=["--disable-gpu", "--disable-quic", *flags]
+            executable_path=chromium_path(),
+            args=["--disable-gpu", "--disable-quic", offline, *flags],
         )
         try:
             yield browser

@@ -8,9 +8,8 @@ from pandas.testing import assert_frame_equal
 
 from rocviz.cli import running
 from rocviz.cli.main import main
-from rocviz.study.jobs.pools import InProcess
 from rocviz.study.jobs.store import Run
-from tests.study.toy import forget_main, own_table, wait_for
+from tests.study.toy import InProcess, forget_main, own_table, wait_for
 
 SMALL = [
     *("study", "--dataset", "parkinsons", "--dataset", "simulated-2", "--repeats", "12"),

@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from rocviz.data.dataset import Dataset
+from rocviz.study.jobs.pieces import perform
+from rocviz.study.jobs.pools import Pool
 from rocviz.study.plan import Study, Unit
 
 
@@ -46,6 +48,26 @@ class Toy(Study):
 
     def describe(self):
         return "a toy"
+
+
+class InProcess(Pool):
+    """No workers to wait for."""
+
+    def open(self, units):
+        self._ended = []
+
+    def close(self):
+        pass
+
+    def has_room(self):
+        return not self._ended
+
+    def submit(self, number, study, unit, dataset):
+        self._ended.append((number, perform(study, unit, dataset)))
+
+    def collect(self, timeout):
+        ended, self._ended = self._ended, []
+        return ended
 
 
 def own_table(seed=0, rows=90):

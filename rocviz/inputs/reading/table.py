@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ import pyarrow.compute as pc
 
 from rocviz.core.arrays import Floats, Ints
 from rocviz.core.errors import InputError
+from rocviz.core.lazy import lazy
 from rocviz.inputs.cells import is_missing, is_number, listed, quoted, tidy
 from rocviz.inputs.levels import Codes, Levels
 from rocviz.inputs.questions import Question
@@ -44,7 +44,7 @@ class Column:
     def is_text(self) -> bool:
         return bool(self.cells.type == pa.string())
 
-    @cached_property
+    @lazy
     def peek(self) -> Counter[str]:
         """The filled cells of a few stretches from top to bottom, to tell what kind they are."""
         stride = max(_PEEK_ROWS, -(-len(self.cells) // _PEEKS))
@@ -52,11 +52,11 @@ class Column:
         seen = _filled([cell for part in parts for cell in part.to_pylist()])
         return seen or _filled(self.cells.unique().slice(0, _PEEKS * _PEEK_ROWS).to_pylist())
 
-    @cached_property
+    @lazy
     def is_empty(self) -> bool:
         return not self.peek if self.is_text else bool(np.isnan(self.values).all())
 
-    @cached_property
+    @lazy
     def number_share(self) -> float:
         """About what share of the filled cells are numbers."""
         if not self.is_text:
@@ -111,7 +111,7 @@ class Column:
         """How many different cells there are, as written."""
         return len(self._encoded[0])
 
-    @cached_property
+    @lazy
     def levels(self) -> Levels:
         spellings, codes = self._encoded
         return Levels.of([_text(cell) for cell in spellings.to_pylist()], codes)
@@ -124,18 +124,18 @@ class Column:
         merged: Codes = to_numpy([trimmed.dictionary_encode().indices], np.int32)[codes]
         return merged
 
-    @cached_property
+    @lazy
     def _encoded(self) -> tuple[Any, Codes]:
         chunks = self.cells.dictionary_encode(null_encoding="encode").chunks
         return chunks[-1].dictionary, to_numpy((chunk.indices for chunk in chunks), np.int32)
 
-    @cached_property
+    @lazy
     def _numerals(self) -> Numerals:
         if self.is_text:
             return parse_numerals(self.cells, decimal=self.decimal, unit=self._unit)
         return Numerals(to_floats(self.cells))
 
-    @cached_property
+    @lazy
     def _unit(self) -> str:
         """A currency sign or a unit that most cells carry beside their number."""
         units = Counter(found[1] or found[2] for text in self.peek if (found := _UNIT.search(text)))

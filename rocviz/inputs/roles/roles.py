@@ -1,10 +1,10 @@
 """Each column's role: what the user chose, and a guess for the rest."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from rocviz.core.errors import InputError
+from rocviz.core.lazy import lazy
 from rocviz.inputs.cells import listed, quoted
 from rocviz.inputs.labels import Labels
 from rocviz.inputs.questions import Question
@@ -43,7 +43,7 @@ class Roles:
     def __init__(self, table: Table, choices: Choices) -> None:
         self.table, self.choices = table, choices
 
-    @cached_property
+    @lazy
     def kind(self) -> Kind:
         if self.choices.kind:
             return self.choices.kind
@@ -62,7 +62,7 @@ class Roles:
             ["scores", "features"],
         )
 
-    @cached_property
+    @lazy
     def label(self) -> Column:
         if self.choices.label is not None:
             return self.table[self.choices.label]
@@ -78,29 +78,29 @@ class Roles:
         found = "It could be any of" if candidates else "None stands out among"
         raise Question("label", f"{found} {listed(names)}. Which column is the label?", names)
 
-    @cached_property
+    @lazy
     def labels(self) -> Labels:
         return labels_in(self.label, self.choices.positive)
 
-    @cached_property
+    @lazy
     def weights(self) -> Column | None:
         if self.choices.weights is not None:
             return self._chosen(self.choices.weights)
         return next((c for c in self._unclaimed if squeezed(c.name) in words.WEIGHT_NAMES), None)
 
-    @cached_property
+    @lazy
     def split_column(self) -> Column | None:
         if self.choices.split_column is not None:
             return self._chosen(self.choices.split_column)
         return next(filter(is_split_column, self._other_than(self.label)), None)
 
-    @cached_property
+    @lazy
     def model_column(self) -> Column | None:
         if self.choices.model_column is not None:
             return self._chosen(self.choices.model_column)
         return guess_model_column(self._other_than(self.label, self.split_column), self.label)
 
-    @cached_property
+    @lazy
     def id_column(self) -> Column | None:
         """What pairs the rows of a long table."""
         if self.model_column is None:
@@ -110,7 +110,7 @@ class Roles:
         columns = self._other_than(self.label, self.split_column, self.model_column)
         return guess_id_column(columns, self.model_column)
 
-    @cached_property
+    @lazy
     def scores(self) -> tuple[list[Column], dict[str, str]]:
         """The score columns, and the reason for skipping each column that has no role."""
         roles = (self.label, self.weights, self.split_column, self.model_column, self.id_column)
@@ -122,7 +122,7 @@ class Roles:
         used = [column for column in free if column.name not in reasons or column in declared]
         return used, {c.name: reasons[c.name] for c in free if c not in used}
 
-    @cached_property
+    @lazy
     def features(self) -> tuple[list[Column], dict[str, str]]:
         """The feature columns, and the reason for leaving out each other one."""
         free = [column for column in self.table.columns if column is not self.label]
@@ -148,7 +148,7 @@ class Roles:
             )
         return used, {column.name: "not chosen" for column in free if column not in used}
 
-    @cached_property
+    @lazy
     def _unclaimed(self) -> list[Column]:
         choices = self.choices
         names = (choices.weights, choices.model_column, choices.id_column, choices.split_column)
@@ -158,7 +158,7 @@ class Roles:
     def _other_than(self, *taken: Column | None) -> list[Column]:
         return [column for column in self._unclaimed if column not in taken]
 
-    @cached_property
+    @lazy
     def _label_candidates(self) -> list[Column]:
         best = label_candidates(self._unclaimed)
         copies = _copies(best)

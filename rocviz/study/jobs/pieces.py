@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import inspect
 import json
 import time
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from rocviz.core.errors import InputError
+from rocviz.learning.threads import one_thread
 from rocviz.study.plan import Study, Unit
 
 if TYPE_CHECKING:
@@ -42,12 +41,11 @@ def perform(study: Study, unit: Unit, dataset: Dataset) -> UnitResult:
     """Compute a unit on one thread, so that its result does not depend on the machine's cores."""
     from sklearn import config_context
 
-    _remember_tree_signature()
     started = time.thread_time()
     try:
         # scikit-learn validates its settings and copies the warning filters for every tree.
         with (
-            _thread_pools().limit(limits=1),
+            one_thread(),
             config_context(skip_parameter_validation=True),
             warnings.catch_warnings(),
         ):
@@ -74,23 +72,6 @@ def unpack(pieces: Iterable[bytes]) -> Any:
 
     tables = [pa.ipc.open_stream(rows).read_all() for rows in pieces]
     return pa.concat_tables(tables, promote_options="permissive").combine_chunks()
-
-
-@cache
-def _remember_tree_signature() -> None:
-    """A forest inspects this for each of its trees, several times: a tenth of a small fit."""
-    from sklearn.tree import DecisionTreeClassifier
-
-    DecisionTreeClassifier.__init__.__signature__ = inspect.signature(
-        DecisionTreeClassifier.__init__
-    )
-
-
-@cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 def _pieces(name: str, frame: pd.DataFrame, grouped_by: tuple[str, ...]) -> Iterator[Piece]:

@@ -1,4 +1,4 @@
-"""Where units are computed: in this process, or in worker processes on this machine."""
+"""Where units are computed: what a pool does, and the pool of this machine's processes."""
 
 from __future__ import annotations
 
@@ -25,10 +25,12 @@ _MOST_WORKERS_UNASKED = 8
 class Pool(ABC):
     """Takes units, each under a number of the caller's, and gives back their outcomes."""
 
-    def open(self, units: int) -> None:  # noqa: B027
+    @abstractmethod
+    def open(self, units: int) -> None:
         """Get ready for this many units."""
 
-    def close(self) -> None:  # noqa: B027
+    @abstractmethod
+    def close(self) -> None:
         """Abandon the units in flight."""
 
     @abstractmethod
@@ -40,23 +42,6 @@ class Pool(ABC):
     @abstractmethod
     def collect(self, timeout: float) -> list[tuple[int, UnitResult]]:
         """The units that have ended, waiting up to `timeout` seconds for the first."""
-
-
-class InProcess(Pool):
-    """No workers: for scripts and notebooks."""
-
-    def __init__(self) -> None:
-        self._ended: list[tuple[int, UnitResult]] = []
-
-    def has_room(self) -> bool:
-        return not self._ended
-
-    def submit(self, number: int, study: Study, unit: Unit, dataset: Dataset) -> None:
-        self._ended.append((number, perform(study, unit, dataset)))
-
-    def collect(self, timeout: float) -> list[tuple[int, UnitResult]]:
-        ended, self._ended = self._ended, []
-        return ended
 
 
 class LocalPool(Pool):

@@ -10,13 +10,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, cast
 
 from filelock import FileLock, Timeout
 
 from rocviz.core.errors import InputError
+from rocviz.core.lazy import lazy
 from rocviz.paths import ASSETS
 from rocviz.study.jobs.files import is_held, read_json, replacing, write_json
 from rocviz.study.jobs.ledger import Ledger
@@ -105,7 +105,7 @@ class Run(Generic[S]):
         run.study = study
         return run
 
-    @cached_property
+    @lazy
     def study(self) -> S:
         return cast(S, study_kind(self.manifest.kind).of_settings(self.manifest.settings))
 

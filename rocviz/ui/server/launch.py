@@ -1,6 +1,7 @@
 """Starting the dashboard, and the files that it serves beside Streamlit's own."""
 
 import gzip
+import runpy
 import sys
 import threading
 import time
@@ -18,19 +19,18 @@ from starlette.staticfiles import StaticFiles
 
 from rocviz.paths import ASSETS, SITE
 from rocviz.ui.server.sweeper import sweeping
+from rocviz.ui.starlette_internals import keep_uploads_in_memory
+from rocviz.ui.widgets.live import FILES
 
-FILES = "rocviz-files"
 _FIRST_PLOT_SECONDS = 4
 
 
 def serve(host: str | None, port: int | None) -> None:
     """Run the dashboard until it is stopped. What is None comes from Streamlit's settings."""
-    from streamlit.web.cli import main
-
     options = {"server.address": host, "server.port": port}
     flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
     sys.argv = ["streamlit", "run", str(SITE / "app.py"), *flags]
-    main()
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def routes() -> list[BaseRoute]:
@@ -44,6 +44,7 @@ def routes() -> list[BaseRoute]:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    await keep_uploads_in_memory()
     async with sweeping():
         threading.Thread(target=_warm_up, name="rocviz-warm-up", daemon=True).start()
         yield

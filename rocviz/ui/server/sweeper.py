@@ -11,9 +11,8 @@ import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
-from streamlit.runtime import Runtime
+from rocviz.ui.streamlit_internals import empty_expired_sessions
 
 SWEEP_SECONDS = 15
 """A sweep holds up every page for about a tenth of a second, so it is rare."""
@@ -39,20 +38,8 @@ async def sweeping(seconds: float = SWEEP_SECONDS) -> AsyncIterator[None]:
 async def _sweep_every(seconds: float) -> None:
     while True:
         await asyncio.sleep(seconds)
-        # Streamlit has no public way to reach the sessions of closed tabs.
-        sessions: Any = Runtime.instance()._session_mgr
-        if _empty_expired(sessions) or sessions.num_active_sessions():
+        if empty_expired_sessions():
             await asyncio.to_thread(_release_memory)
-
-
-def _empty_expired(sessions: Any) -> int:
-    """Dropping them is not enough: Streamlit's main loop still refers to the last it served."""
-    expired = [info.session for _, info in sessions._session_storage._cache.expire()]
-    for session in expired:
-        session.shutdown()
-        session.session_state.clear()
-        session._fragment_storage.clear()
-    return len(expired)
 
 
 def _release_memory() -> None:

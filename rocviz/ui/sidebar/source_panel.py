@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from rocviz.core.errors import InputError
 from rocviz.core.numbers import percent
@@ -16,6 +15,7 @@ from rocviz.ui.sidebar.opening import OPENING_DATASET, OPENING_SEED
 from rocviz.ui.sidebar.trained import Progress, Trainer, built_in_source
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
+from rocviz.ui.streamlit_internals import Container
 from rocviz.ui.widgets.glossary import define
 from rocviz.ui.widgets.text import literal, show_error
 
@@ -72,7 +72,7 @@ def _wants_upload() -> bool:
     return uploading
 
 
-def _built_in(main: DeltaGenerator) -> Source:
+def _built_in(main: Container) -> Source:
     name = DATA.widget(
         st.selectbox,
         "Data set",
@@ -91,7 +91,7 @@ def _built_in(main: DeltaGenerator) -> Source:
         st.caption(f"Data: {literal(entry.credit)}. Licence: {literal(entry.licence)}.{link}")
 
 
-def _uploaded(main: DeltaGenerator) -> Source | None:
+def _uploaded(main: Container) -> Source | None:
     from rocviz.ui.upload.panel import upload_input
 
     upload = upload_input(main)
@@ -105,9 +105,7 @@ def _uploaded(main: DeltaGenerator) -> Source | None:
     return _trained(main, lambda *choices: trainer.source(upload, upload.name, *choices))
 
 
-def _trained(
-    main: DeltaGenerator, train: Callable[[Split, int, list[str], Progress], Source]
-) -> Source:
+def _trained(main: Container, train: Callable[[Split, int, list[str], Progress], Source]) -> Source:
     models = CHOSEN_MODELS.widget(
         st.pills,
         "Models",

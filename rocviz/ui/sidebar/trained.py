@@ -10,6 +10,7 @@ from rocviz.data import catalog
 from rocviz.data.dataset import Dataset
 from rocviz.learning.models import MODELS, PAPER_MODELS
 from rocviz.learning.split import DEFAULT_SPLIT, Split, split_rows
+from rocviz.learning.threads import one_thread
 from rocviz.learning.training import Fit, Training, sample_of
 from rocviz.ui.sidebar.opening import OPENING_DATASET, OPENING_SEED, stored_scores
 from rocviz.ui.state.cache import Memo
@@ -82,12 +83,9 @@ def load_models(names: Sequence[str]) -> None:
 
 
 def _fit_on_one_thread(training: Training, name: str) -> Fit:
-    """As the study does: on several threads, k-nearest neighbours can break ties otherwise."""
-    from threadpoolctl import threadpool_limits
-
-    load_models([name])  # with the thread pools that are to be limited
-    threadpool_limits(1)
-    return training.fit(MODELS[name])
+    load_models([name])
+    with one_thread():
+        return training.fit(MODELS[name])
 
 
 _DATASETS = Memo(len(catalog.CATALOG))

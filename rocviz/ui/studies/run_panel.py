@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from rocviz.core.errors import InputError
 from rocviz.data.dataset import Dataset
@@ -19,6 +18,7 @@ from rocviz.study.jobs.store import MANIFEST, Run, S
 from rocviz.study.plan import Study
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.visitor import current_visitor
+from rocviz.ui.streamlit_internals import Container
 from rocviz.ui.studies.run_status import run_details, run_status
 from rocviz.ui.widgets.text import show_error
 
@@ -79,7 +79,7 @@ def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | Non
     return run
 
 
-def on_demand(label: str) -> DeltaGenerator | None:
+def on_demand(label: str) -> Container | None:
     """An expander, or None until it is first opened: a browser loads even what a shut one holds.
 
     From then on it is always filled, so that shutting it does not reset its widgets.

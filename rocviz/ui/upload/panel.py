@@ -4,16 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from rocviz.data.dataset import Dataset
 from rocviz.inputs.reading import Table, read_table
 from rocviz.inputs.size_limits import SIZE
+from rocviz.ui.starlette_internals import UPLOADS_IN_MEMORY
 from rocviz.ui.state.source import Source
+from rocviz.ui.streamlit_internals import Container, drop_uploaded_file
 from rocviz.ui.upload.account import show_interpretation
 from rocviz.ui.upload.examples import example_list, welcome
 from rocviz.ui.upload.state import File, Upload, change_upload, current_upload, set_upload
@@ -21,13 +19,10 @@ from rocviz.ui.widgets.text import literal
 
 FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "xls", "parquet", "gz"]
 
-# Starlette moves an upload to a temporary file once it passes this size. 0 means never.
-MultiPartParser.spool_max_size = 0
-
 _TYPED = "typed table"
 
 
-def upload_input(main: DeltaGenerator) -> Source | Dataset | None:
+def upload_input(main: Container) -> Source | Dataset | None:
     """Draw the controls where this is called, and questions, errors and the account in `main`.
 
     The result is the same object for as long as the files and the choices stay the same.
@@ -35,7 +30,10 @@ def upload_input(main: DeltaGenerator) -> Source | Dataset | None:
     upload = current_upload()
     if upload is None:
         _uploader("Scores, classifiers or features", "data", _start)
-        st.caption("It stays in memory for this visit, and no one else can see it.")
+        if UPLOADS_IN_MEMORY.is_set():
+            st.caption("It stays in memory for this visit, and no one else can see it.")
+        else:
+            st.caption("On this server, a large upload may pass through a temporary file on disk.")
         with main:
             welcome()
     else:
@@ -86,9 +84,7 @@ def _uploader(
             return
         receive(File(file.name, file.getvalue()))
         st.session_state[f"uploads:{slot}"] = turn + 1
-        context = get_script_run_ctx()
-        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        drop_uploaded_file(file.file_id)
 
     st.file_uploader(
         label,

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from rocviz.core.errors import InputError
+from rocviz.core.lazy import lazy
 from rocviz.data.dataset import Dataset
 from rocviz.inputs.questions import in_test_file
 from rocviz.inputs.reading import Table, read_table
@@ -16,7 +16,6 @@ from rocviz.inputs.roles.classifiers import understand_classifiers
 from rocviz.inputs.roles.features import understand_features
 from rocviz.inputs.roles.roles import Choices, Roles
 from rocviz.inputs.roles.scores import understand_scores
-from rocviz.ui.state.cache import remembered
 from rocviz.ui.state.source import Source
 
 _KEY = "upload"
@@ -32,11 +31,9 @@ class File:
     sheet: str | None = None
     decimal: str | None = None
 
-    @property
+    @lazy
     def table(self) -> Table:
-        # Not a cached_property: in Python 3.11, all visitors would queue for its one lock.
-        read = partial(read_table, self.content, self.name, sheet=self.sheet, decimal=self.decimal)
-        return remembered(self, "table", read)
+        return read_table(self.content, self.name, sheet=self.sheet, decimal=self.decimal)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +54,8 @@ class Upload:
     test_file: File | None = None
     choices: Choices = field(default_factory=Choices)
 
-    @property
+    @lazy
     def interpretation(self) -> Interpretation:
-        return remembered(self, "interpretation", self._work_out)
-
-    def _work_out(self) -> Interpretation:
         roles = None
         try:
             roles = Roles(self.file.table, self.choices)

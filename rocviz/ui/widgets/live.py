@@ -13,8 +13,8 @@ from typing import Any
 import streamlit as st
 
 from rocviz.paths import ASSETS
-from rocviz.ui.server.launch import FILES
 
+FILES = "rocviz-files"
 _SCRIPTS = ASSETS / "live"
 
 

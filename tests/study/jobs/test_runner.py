@@ -8,10 +8,10 @@ from pandas.testing import assert_frame_equal
 
 from rocviz.core.errors import InputError
 from rocviz.study import plan
-from rocviz.study.jobs.pools import InProcess, LocalPool
+from rocviz.study.jobs.pools import LocalPool
 from rocviz.study.jobs.runner import execute, stopping_on_signals
 from rocviz.study.jobs.store import Failure, Run
-from tests.study.toy import Toy, forget_main, own_table
+from tests.study.toy import InProcess, Toy, forget_main, own_table
 
 
 @pytest.fixture(autouse=True)

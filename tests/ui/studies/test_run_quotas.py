@@ -6,12 +6,11 @@ import pytest
 
 from rocviz.core.errors import InputError
 from rocviz.study.jobs import background
-from rocviz.study.jobs.pools import InProcess
 from rocviz.study.jobs.runner import execute
 from rocviz.study.jobs.runs import Visitor, folder_for
 from rocviz.study.selection.study import SelectionStudy
 from rocviz.ui.studies.run_panel import Request, launch
-from tests.study.toy import own_table
+from tests.study.toy import InProcess, own_table
 
 STUDY = SelectionStudy(("simulated-1",), repeats=1, models=("bayes",))
 ANN, OWNER = Visitor(("a",), False), Visitor((), True)

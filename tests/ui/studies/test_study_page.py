@@ -6,12 +6,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from rocviz.data.dataset import Dataset
-from rocviz.study.jobs.pools import InProcess
 from rocviz.study.jobs.runner import execute
 from rocviz.study.jobs.runs import folder_for
 from rocviz.study.jobs.store import Run
 from rocviz.study.selection.study import SelectionStudy
-from tests.study.toy import own_table
+from tests.study.toy import InProcess, own_table
 
 VIEWS = ("summary", "figures", "rocch", "mismatch", "tables", "result")
 
@@ -56,7 +55,7 @@ def figure_of(app):
 
 
 def test_a_run_whose_only_cell_cannot_exist_says_why():
-    run = finished(datasets=("climate-model-crashes",), prior_ratios=(1.25,))
+    run = finished(datasets=("habermans-survival",), prior_ratios=(1.5,))
     said = {view: words(opened(run, view=view)) for view in VIEWS}
     for view in ("summary", "figures", "result"):
         assert "a prior must be below 1" in said[view]

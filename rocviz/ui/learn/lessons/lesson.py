@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from markdown_it import MarkdownIt
 
+from rocviz.core.lazy import lazy
 from rocviz.paths import ASSETS
 from rocviz.ui.learn.lessons.controls import Control
 from rocviz.ui.widgets.glossary import define
@@ -24,7 +24,7 @@ class Lesson:
     controls: Sequence[Control]
     facts: Callable[[int], Json]
 
-    @cached_property
+    @lazy
     def text(self) -> Json:
         """`assets/lessons/NAME.md`, cut at its headings.
 
