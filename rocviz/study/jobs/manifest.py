@@ -27,6 +27,11 @@ def library_versions() -> dict[str, str]:
     return {library: version(library) for library in LIBRARIES}
 
 
+def _bearing_on_results(versions: dict[str, str]) -> dict[str, str]:
+    """Every rocviz computes the studies as 0.1.0 did, so an upgrade finds and resumes its runs."""
+    return versions | {"rocviz": "0.1.0"}
+
+
 @dataclass(frozen=True)
 class Manifest:
     """The content of `run.json`. `owner` is a hash of the starting browser's key, if any."""
@@ -74,7 +79,8 @@ class Manifest:
     def identity(self) -> str:
         """The same for the same work, except that runs on uploads never match across owners."""
         upload = (self.upload_digest, self.upload_title, self.owner) if self.private else None
-        content = json.dumps([self.format, self.settings, self.versions, upload], sort_keys=True)
+        versions = _bearing_on_results(self.versions)
+        content = json.dumps([self.format, self.settings, versions, upload], sort_keys=True)
         return f"{self.kind}-{hashlib.sha256(content.encode()).hexdigest()[:16]}"
 
     def differences(self, asked: Manifest) -> list[str]:
@@ -88,7 +94,8 @@ class Manifest:
 
     def check_versions(self) -> None:
         """Refuse to add to a run with other libraries, which could give other results."""
-        if differences := changes(self.versions, library_versions()):
+        then, now = _bearing_on_results(self.versions), _bearing_on_results(library_versions())
+        if differences := changes(then, now):
             raise InputError(
                 f"The run cannot be resumed with other libraries: {'; '.join(differences)}. "
                 "Start a new run."

@@ -28,12 +28,14 @@ def test_both_stages_are_the_finished_headline_preset(run):
     assert not run.status().resumable and not stage.status().resumable
 
 
-def test_todays_code_gives_the_shipped_rows(run):
+def test_todays_code_gives_the_shipped_rows(run, request):
     """After a change to a selector or a model, remake them as docs/study.md says."""
-    if run.manifest.versions != library_versions():
-        pytest.skip("the shipped results were made with other versions of the libraries")
-    outcome = perform(run.study, Unit("heart-disease", 7, 40), load("heart-disease"))
-    fresh = unpack(piece.rows for piece in outcome.pieces if piece.table == "results").to_pandas()
+    if run.manifest.versions | {"rocviz": ""} != library_versions() | {"rocviz": ""}:
+        request.applymarker(
+            pytest.mark.xfail(reason="other libraries may fit other models", strict=False)
+        )
+    result = perform(run.study, Unit("heart-disease", 7, 40), load("heart-disease"))
+    fresh = unpack(piece.rows for piece in result.pieces if piece.table == "results").to_pandas()
     shipped = run.table("results", dataset="heart-disease", repeat=7)
     assert_frame_equal(fresh, shipped, check_categorical=False)
 
