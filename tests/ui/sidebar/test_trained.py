@@ -1,4 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -46,6 +48,9 @@ def test_a_pipeline_fitted_again_gives_the_scores_that_were_shown():
 
 
 def test_the_stored_opening_scores_are_what_a_fit_gives():
+    pins = (Path(__file__).parents[3] / "requirements" / "dev.txt").read_text().split()
+    if f"scikit-learn=={version('scikit-learn')}" not in pins:
+        pytest.skip("scores are stored for the pinned scikit-learn; any other fits them afresh")
     dataset = catalog.load(OPENING_DATASET)
     rows = split_rows(dataset.labels, DEFAULT_SPLIT, OPENING_SEED).train
     for name in PAPER_MODELS:
