@@ -67,12 +67,12 @@ def _fetch(entries: list[Entry]) -> None:
     """Try every data set, so that one failure does not hold back the rest."""
     failures: dict[str, InputError] = {}
     for entry in entries:
-        outcome = "already here" if catalog.is_stored(entry.name) else "fetched"
+        state = "already here" if catalog.is_stored(entry.name) else "fetched"
         try:
-            catalog.fetch(entry.name)
+            catalog.load(entry.name)
         except InputError as error:
-            failures[entry.name], outcome = error, "failed"
-        print(f"{entry.name}: {outcome}", flush=True)
+            failures[entry.name], state = error, "failed"
+        print(f"{entry.name}: {state}", flush=True)
     if failures:
         first, *others = failures
         also = f" These failed too: {', '.join(others)}." if others else ""

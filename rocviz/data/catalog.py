@@ -1,8 +1,10 @@
 """Finding, fetching and loading the built-in data sets."""
 
 import os
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import pandas as pd
 from platformdirs import site_data_path
@@ -15,25 +17,13 @@ from rocviz.data.entry import LABEL, Entry, Group, Remote, Simulated
 from rocviz.data.simulated import simulate
 from rocviz.paths import home
 
-__all__ = [
-    "CATALOG",
-    "NOT_PUBLIC",
-    "Entry",
-    "entry_named",
-    "fetch",
-    "is_available",
-    "is_stored",
-    "load",
-    "names_in",
-    "path_of",
-]
-
 CATALOG: dict[str, Entry] = {entry.name: entry for entry in ENTRIES}
 NOT_PUBLIC = {"e-state": "E-State", "compustat": "Compustat"}
 """The sampling paper's data sets that nobody can download."""
 
 FORMAT = 1
 """Of the stored downloads. Raising it makes rocviz fetch them again."""
+_LOADING: defaultdict[str, Lock] = defaultdict(Lock)
 
 
 def entry_named(name: str) -> Entry:
@@ -76,11 +66,6 @@ def is_available(name: str) -> bool:
     return is_stored(name) or (isinstance(mirror, Path) and mirror.is_file())
 
 
-def fetch(name: str) -> None:
-    """Download the data set, unless a sound copy is stored. Raises InputError if that fails."""
-    load(name)
-
-
 def load(name: str) -> Dataset:
     """The complete rows of a data set, downloaded on first use.
 
@@ -88,14 +73,15 @@ def load(name: str) -> Dataset:
     data set, if it is not here and cannot be downloaded.
     """
     entry = entry_named(name)
-    path = path_of(entry)
-    if isinstance(entry.source, Remote):
-        try:
-            return _dataset(entry, path)
-        except (OSError, ValueError):  # not fetched yet, or damaged since
-            path = _downloaded(entry, home())
-            download(entry, entry.source, path)
-    return _dataset(entry, path)
+    with _LOADING[name]:  # callers who ask at once get one download, and one object
+        path = path_of(entry)
+        if isinstance(entry.source, Remote):
+            try:
+                return _dataset(entry, path)
+            except (OSError, ValueError):  # not fetched yet, or damaged since
+                path = _downloaded(entry, home())
+                download(entry, entry.source, path)
+        return _dataset(entry, path)
 
 
 @cache

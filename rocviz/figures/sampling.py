@@ -81,16 +81,7 @@ def prior_figure(
     ]
     for place, (label, prior, dash) in enumerate(mark for mark in marks if mark[1] is not None):
         assert prior is not None
-        figure.add_shape(
-            type="line",
-            x0=prior,
-            x1=prior,
-            y0=0,
-            y1=1,
-            yref="paper",
-            layer="below",
-            line={"color": NEUTRAL, "dash": dash, "width": 1},
-        )
+        figure.add_vline(prior, layer="below", line={"color": NEUTRAL, "dash": dash, "width": 1})
         figure.add_annotation(
             x=prior,
             y=1,

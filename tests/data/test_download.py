@@ -6,6 +6,7 @@ import io
 import socket
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -75,7 +76,7 @@ def test_a_mirror_is_read_once(kind, site, add_toy, monkeypatch):
     mirrors = {"folder": str(site.folder), "url": site.url + "/", "file url": site.folder.as_uri()}
     monkeypatch.setenv("ROCVIZ_DATA_MIRROR", mirrors[kind])
     assert catalog.is_available("toy") == (kind != "url")
-    catalog.fetch("toy")
+    catalog.load("toy")
     (site.folder / "toy/toy.csv").unlink()
     assert catalog.is_available("toy")
     assert list(catalog.load("toy").features["size"]) == [1.5, 2, 3]
@@ -113,7 +114,7 @@ def test_a_damaged_download_is_fetched_again(site, add_toy):
 
 def test_a_machine_wide_copy_serves_a_new_home(site, add_toy, tmp_path):
     add_toy()
-    catalog.fetch("toy")
+    catalog.load("toy")
     (tmp_path / "home").rename(tmp_path / "common")
     (site.folder / "toy/toy.csv").unlink()
     assert len(catalog.load("toy")) == 3
@@ -182,3 +183,9 @@ def test_the_command_fetches_what_it_can_and_lists_it(site, add_toy, capsys):
 
     assert main(["data", "list", "spambase"]) == 0
     assert "Mark Hopkins" in capsys.readouterr().out
+
+
+def test_callers_who_ask_at_once_get_one_object(site, add_toy):
+    add_toy()
+    with ThreadPoolExecutor(8) as callers:
+        assert len(set(callers.map(catalog.load, ["toy"] * 8))) == 1

@@ -16,7 +16,7 @@ _PARTS = words.TRAINING_PARTS | words.VALIDATION_PARTS | words.TEST_PARTS
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class HeldOut:
     validation: Bools
     test: Bools | None
     note: str
@@ -32,7 +32,7 @@ def is_split_column(column: Column) -> bool:
     return known > needed
 
 
-def split_by(column: Column) -> Split:
+def split_by(column: Column) -> HeldOut:
     """Training rows are set aside: a model's scores on them flatter it."""
     training, validation, test = _parts(column)
     name = quoted(column.name)
@@ -49,7 +49,7 @@ def split_by(column: Column) -> Split:
         )
     if training.any():
         note += f" Set aside {_rows(training, 'training')}."
-    return Split(validation, test if test.any() else None, note)
+    return HeldOut(validation, test if test.any() else None, note)
 
 
 def held_out_rows(column: Column) -> Bools:

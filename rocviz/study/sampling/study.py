@@ -72,11 +72,7 @@ class SamplingStudy(Study):
 
     def seconds(self, unit: Unit, upload: Dataset | None) -> float:
         if unit.dataset == UPLOAD and upload is not None:
-            rows, positives, columns = (
-                len(upload),
-                int(upload.labels.sum()),
-                upload.features.shape[1],
-            )
+            (rows, columns), positives = upload.features.shape, int(upload.labels.sum())
         else:
             entry = entry_named(unit.dataset)
             rows, positives, columns = entry.rows, entry.positives, 18  # a typical width

@@ -88,7 +88,6 @@ def _fit_on_one_thread(training: Training, name: str) -> Fit:
         return training.fit(MODELS[name])
 
 
-_DATASETS = Memo(len(catalog.CATALOG))
 _SHARED = Trainer(fits=512, sources=48, shared=True)
 
 
@@ -96,12 +95,10 @@ def built_in_source(
     name: str, split: Split, seed: int, models: Sequence[str], progress: Progress
 ) -> Source:
     title = catalog.CATALOG[name].title
-    dataset = _DATASETS.get(name, partial(catalog.load, name))  # one object, also in a race
-    return _SHARED.source(dataset, title, split, seed, models, progress)
+    return _SHARED.source(catalog.load(name), title, split, seed, models, progress)
 
 
 def opening_source() -> Source:
     """What a visitor sees first."""
-    return built_in_source(
-        OPENING_DATASET, DEFAULT_SPLIT, OPENING_SEED, PAPER_MODELS, lambda done, title: None
-    )
+    dataset, title = catalog.load(OPENING_DATASET), catalog.CATALOG[OPENING_DATASET].title
+    return _SHARED.source(dataset, title, DEFAULT_SPLIT, OPENING_SEED, PAPER_MODELS)

@@ -1,7 +1,5 @@
 """A sampling run's results: what to use, the curves, the sampling levels and the paper's claims."""
 
-from dataclasses import dataclass
-
 import pandas as pd
 import streamlit as st
 
@@ -44,17 +42,6 @@ EVALUATION_NOTES = {
 }
 
 
-@dataclass(frozen=True)
-class _Shown:
-    """One data set of a run."""
-
-    run: Run[SamplingStudy]
-    name: str
-
-    def table(self, table: str) -> pd.DataFrame:
-        return run_table(self.run, table, dataset=self.name)
-
-
 def results_view(run: Run[SamplingStudy]) -> None:
     results = run_table(run, "results")
     if results.empty:
@@ -78,15 +65,15 @@ def results_view(run: Run[SamplingStudy]) -> None:
         format_func=MEASURES.__getitem__,
         help=MEASURE_HELP,
     )
-    shown = _Shown(run, name)
-    natural = natural_prior(shown.table("results"))
+    results, paths = (run_table(run, table, dataset=name) for table in ("results", "paths"))
+    natural = natural_prior(results)
     advice = None
     try:
         prior = parse_share(typed) if typed.strip() else natural
         advice = derived(
             run,
             ("advice", name, prior, measure),
-            lambda: advise(shown.table("tallies"), shown.table("paths"), prior, measure),
+            lambda: advise(run_table(run, "tallies", dataset=name), paths, prior, measure),
         )
         with st.container(border=True, key="sampling-advice", gap="xsmall"):
             st.markdown(f"**{advice.headline()}**")
@@ -101,13 +88,13 @@ def results_view(run: Run[SamplingStudy]) -> None:
     )
     if curves.open:
         with curves:
-            _curves(shown, measure, natural, advice.prior if advice and typed.strip() else None)
+            _curves(results, measure, natural, advice.prior if advice and typed.strip() else None)
     if ranking.open and advice:
         with ranking:
             _ranking(advice)
     if levels.open:
         with levels:
-            _levels(shown)
+            _levels(paths)
     if claims.open:
         with claims:
             _claims(run)
@@ -124,13 +111,12 @@ def _title(run: Run[SamplingStudy], name: str) -> str:
     return CATALOG[name].title if name in CATALOG else run.title_of(name)
 
 
-def _curves(shown: _Shown, measure: str, natural: float, named: float | None) -> None:
+def _curves(results: pd.DataFrame, measure: str, natural: float, named: float | None) -> None:
     figure_place, options = st.columns([4, 1])
-    kinds = {"both": "Both", "laplace": "Laplace", "frequency": "Frequency"}
     leaves = options.radio(
         "Leaves",
-        list(kinds),
-        format_func=kinds.__getitem__,
+        ["both", *LEAVES],
+        format_func=str.capitalize,
         key="sampling-leaves",
         persist_state="session",
         help="A frequency leaf gives positives / rows. A Laplace leaf gives (positives + 1) / "
@@ -144,7 +130,7 @@ def _curves(shown: _Shown, measure: str, natural: float, named: float | None) ->
         persist_state="session",
     )
     options.caption(EVALUATION_NOTES[evaluation])
-    curves = mean_curves(shown.table("results"), measure, evaluation)
+    curves = mean_curves(results, measure, evaluation)
     if leaves != "both":
         curves = curves[curves["leaves"] == leaves]
     crossing = None if measure == "auroc" else crossover(curves)
@@ -187,8 +173,7 @@ def _ranking(advice: Advice) -> None:
     csv_button(ranking, name="ranking")
 
 
-def _levels(shown: _Shown) -> None:
-    paths = shown.table("paths")
+def _levels(paths: pd.DataFrame) -> None:
     levels = chosen_levels(paths)
     st.markdown(
         "**What each wrapper chose.** Each point is a fold; further right is more sampling."

@@ -1,6 +1,6 @@
 """The settings of a new run: a preset, and whatever the visitor changes in it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -48,7 +48,7 @@ def new_run_form() -> Request:
     )
     if upload is None:
         st.caption("To study your own table of features, upload it on Explore first.")
-    changes = {}
+    changes: dict[str, Any] = {}
     if settings := on_demand("Change the settings"):
         with settings:
             changes = _changes(presets[name], name, [*CATALOG, *[UPLOAD] * (upload is not None)])
@@ -57,7 +57,7 @@ def new_run_form() -> Request:
         help="For Figures 9, 14 and 18. It starts once the main results are up, and takes many "
         "times as long. You can also add it to a run later.",
     )
-    study = replace(presets[name], **{field: read() for field, read in changes.items()})
+    study = replace(presets[name], **changes)
     stage = study.covariate_stage() if covariate else None
     return Request(study, upload if UPLOAD in study.datasets else None, stage)
 
@@ -73,30 +73,22 @@ def _seconds(preset: str) -> float:
     return PRESETS[preset].study.total_seconds()
 
 
-def _changes(
-    preset: SelectionStudy, name: str, datasets: Sequence[str]
-) -> dict[str, Callable[[], Any]]:
+def _changes(preset: SelectionStudy, name: str, datasets: Sequence[str]) -> dict[str, Any]:
     """Draw every widget before any is checked, so that a mistake in one hides no other."""
-    read: dict[str, Callable[[], Any]] = {}
+    changes: dict[str, Any] = {}
+    typed = []
 
     def several(field: str, label: str, options: Sequence[str], **more: Any) -> None:
-        chosen = st.multiselect(
-            label, options, getattr(preset, field), key=f"{name}:{field}", **more
-        )
-        read[field] = lambda: tuple(chosen)
+        opening = getattr(preset, field)
+        chosen = st.multiselect(label, options, opening, key=f"{name}:{field}", **more)
+        changes[field] = tuple(chosen)
 
     def numbers(field: str, label: str, explanation: str) -> None:
         opening = ", ".join(f"{value:g}" for value in getattr(preset, field))
         text = st.text_input(label, opening, key=f"{name}:{field}", help=explanation)
-        read[field] = lambda: _numbers(text, label)
+        typed.append((field, text, label))
 
-    def whole(field: str, label: str, low: int, high: int, **more: Any) -> None:
-        value = st.number_input(
-            label, low, high, getattr(preset, field), key=f"{name}:{field}", **more
-        )
-        read[field] = lambda: value
-
-    whole("repeats", "Repeats", 1, MAX_REPEATS)
+    repeats = st.number_input("Repeats", 1, MAX_REPEATS, preset.repeats, key=f"{name}:repeats")
     numbers("prior_ratios", "Prior ratios", RATIO_HELP)
     numbers("costs_fn", "FN costs", "The cost of a missed positive, where a false alarm costs 1.")
     numbers("mismatches", "Mismatches", MISMATCH_HELP)
@@ -108,8 +100,11 @@ def _changes(
     )
     several("models", "Models", list(MODELS), format_func=lambda model: MODELS[model].title)
     several("selectors", "Selectors", study_selectors(), format_func=title_of)
-    whole("seed", "Seed", 0, MAX_SEED, help=define("seed"))
-    return read
+    seed = st.number_input(
+        "Seed", 0, MAX_SEED, preset.seed, key=f"{name}:seed", help=define("seed")
+    )
+    changes |= {field: _numbers(text, label) for field, text, label in typed}
+    return changes | {"repeats": repeats, "seed": seed}
 
 
 def _numbers(text: str, label: str) -> tuple[float, ...]:
