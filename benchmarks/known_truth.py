@@ -10,7 +10,7 @@ from rocviz.core.methods.selectors import SELECTORS
 from rocviz.core.resampling.bootstrap import bootstrap
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
-from rocviz.core.rules.base import Rule
+from rocviz.core.rules.threshold import ThresholdRule
 from rocviz.core.stats.counts import Counts
 from rocviz.core.stats.delong import delong
 from rocviz.core.stats.prevalence import MISFIT, estimate_prior
@@ -64,7 +64,9 @@ class World:
 
 
 def _holds(interval, truth):
-    return interval is None or truth is None or interval[0] - 1e-12 <= truth <= interval[1] + 1e-12
+    return (
+        interval is None or np.isnan(truth) or interval[0] - 1e-12 <= truth <= interval[1] + 1e-12
+    )
 
 
 def cost_coverage(world, selectors, trials, replicates=200):
@@ -96,7 +98,7 @@ def rate_coverage(world, trials):
     threshold; and the pick's wider ones, which allow for the choice.
     """
     rng, at = np.random.default_rng(2), world.conditions
-    fixed = Rule("threshold", "m0", ">=", world.shifts[0] / 2)
+    fixed = ThresholdRule("m0", ">=", world.shifts[0] / 2)
 
     def held(bounds, rule):
         fpr, tpr = world.true_rates(rule)
@@ -107,7 +109,7 @@ def rate_coverage(world, trials):
     for _ in range(trials):
         space = world.space(rng)
         found[0].append(held(Counts.of(space, fixed).bounds(), fixed))
-        if (pick := SELECTORS["rocch"].choose(space, at)).models:
+        if (pick := SELECTORS["rocch"].fit(space, at)).models:
             counts = Counts.of(space, pick)
             found[1].append(held(counts.bounds(), pick))
             found[2].append(held(counts.bounds_after_choice(len(space.models)), pick))

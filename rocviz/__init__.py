@@ -1,6 +1,8 @@
 """Which model and threshold should run where positives are this common and mistakes cost this much?
 
->>> decision = rocviz.select(labels, {"lr": s1, "forest": s2}, prior=0.02, cost_fn=10)
+>>> import rocviz
+>>> rocviz.select([1, 1, 0, 0], {"lr": [0.9, 0.6, 0.4, 0.1]}, prior=0.02, cost_fn=10).pick.threshold
+0.5
 """
 
 from importlib import import_module
@@ -8,23 +10,36 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rocviz import learning as learning
-    from rocviz.core.errors import InputError
-    from rocviz.decision.decision import Decision
-    from rocviz.decision.library import select
-
-__all__ = ["Decision", "InputError", "select"]
+    from rocviz.core.errors import InputError as InputError
+    from rocviz.core.methods.picks import Pick as Pick
+    from rocviz.core.performance import Performance as Performance
+    from rocviz.core.rules.base import Rule as Rule
+    from rocviz.decision.decision import Decision as Decision
+    from rocviz.decision.library import load as load
+    from rocviz.decision.library import select as select
+    from rocviz.record.record import Outcome as Outcome
+    from rocviz.record.record import Robustness as Robustness
+    from rocviz.record.statistics import Statistics as Statistics
 
 _HOMES = {
-    "Decision": "rocviz.decision.decision",
-    "InputError": "rocviz.core.errors",
-    "select": "rocviz.decision.library",
+    "Decision": "decision.decision",
+    "InputError": "core.errors",
+    "Outcome": "record.record",
+    "Performance": "core.performance",
+    "Pick": "core.methods.picks",
+    "Robustness": "record.record",
+    "Rule": "core.rules.base",
+    "Statistics": "record.statistics",
+    "load": "decision.library",
+    "select": "decision.library",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:
     """Everything loads on first use, so that `import rocviz` costs nothing."""
     if name in _HOMES:
-        return getattr(import_module(_HOMES[name]), name)
+        return getattr(import_module(f"rocviz.{_HOMES[name]}"), name)
     if name == "learning":
         return import_module("rocviz.learning")
     raise AttributeError(f"module 'rocviz' has no attribute {name!r}")

@@ -6,11 +6,12 @@ from argparse import ArgumentParser, Namespace
 import numpy as np
 
 from rocviz.cli.inputs import add_format_arguments, answered_by_flags, read_bytes, read_file
-from rocviz.decision.record import rule_of_record
+from rocviz.core.rules.kinds import rule_from_dict
 from rocviz.inputs.cells import counted
 from rocviz.inputs.reading.rewriting import rows_with_flags
 from rocviz.inputs.roles.account import reading_notes
 from rocviz.inputs.roles.unlabelled import named_scores
+from rocviz.record.reading import parse_record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    rule = rule_of_record(read_bytes(arguments.decision))
+    rule = rule_from_dict(parse_record(read_bytes(arguments.decision))["pick"])
     table = read_file(arguments.file, arguments, sheet=arguments.sheet, verbatim=True)
     with answered_by_flags():
         scores = named_scores(table, rule.models)

@@ -11,9 +11,8 @@ from rocviz.inputs.cells import quoted
 from rocviz.inputs.questions import Question, in_test_file
 from rocviz.inputs.reading import Table, read_table
 from rocviz.inputs.roles.account import Understood
-from rocviz.inputs.roles.classifiers import is_classifier_table, understand_classifiers
 from rocviz.inputs.roles.roles import Choices, Roles
-from rocviz.inputs.roles.scores import understand_scores
+from rocviz.inputs.roles.understanding import understand_models
 from rocviz.inputs.size_limits import MEGABYTE, SIZE, check_size
 
 
@@ -73,16 +72,14 @@ def read_inputs(arguments: Namespace) -> Understood:
         id_column=arguments.id_column,
         split_column=arguments.split_column,
     )
-    if is_classifier_table(table) and not (choices.label or choices.scores):
-        if choices != Choices():
-            raise InputError(
-                "The file is a table of classifiers, which has no labels, scores or weights. "
-                "Leave out the flags that name its columns or classes."
-            )
-        with answered_by_flags():
-            return understand_classifiers(table, test)
+    roles = Roles(table, choices)
+    if roles.lists_classifiers and choices != Choices():
+        raise InputError(
+            "The file is a table of classifiers, which has no labels, scores or weights. "
+            "Leave out the flags that name its columns or classes."
+        )
     with answered_by_flags():
-        return understand_scores(Roles(table, choices), test)
+        return understand_models(roles, test)
 
 
 def read_file(

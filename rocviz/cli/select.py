@@ -4,52 +4,41 @@ import argparse
 import io
 import shutil
 import sys
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 
 from rocviz.cli.inputs import add_data_arguments, answered_by_flags, read_file, read_inputs
-from rocviz.core.conditions import METRICS
 from rocviz.core.errors import InputError
-from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
-from rocviz.decision.decision import Decision, Origin
-from rocviz.decision.request import DEFAULT_VOLUME, Options, Request
-from rocviz.decision.statistics import prior_estimate, scored
-from rocviz.report.exports import export_for
+from rocviz.core.roc.spaces import with_rows
+from rocviz.decision.exports import export_suffix
+from rocviz.decision.making import decide, file_origin, with_error_bars
+from rocviz.decision.options import OPTIONS, request_from
+from rocviz.inputs.roles.unlabelled import named_scores
 from rocviz.report.terminal import decision_text
 
-_RANGE = ("LOW", "HIGH")
+_GROUPS = {
+    "conditions": "conditions (write a share as 0.02 or 2%)",
+    "limits": "limits: the cheapest rule that meets them all",
+    "ranges": "ranges: the rule with the least worst regret",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "rocviz select FILE [--prior P] [--cost-fn X] [--cost-fp X] [options]"
     add_data_arguments(parser)
 
-    add = parser.add_argument_group("conditions (write a share as 0.02 or 2%)").add_argument
-    add("--prior", metavar="P", help="share of positives in use (default: the file's own)")
-    add("--cost-fn", metavar="X", help="cost of a miss (default: 1)")
-    add("--cost-fp", metavar="X", help="cost of a false alarm (default: 1)")
-    add("--selector", metavar="NAME", help=f"{', '.join(SELECTORS)} (default: {DEFAULT_SELECTOR})")
-    add("--metric", metavar="NAME", help=f"{' or '.join(METRICS)} cost, for oracle and regret")
-    add("--volume", metavar="N", help=f"cases that counts refer to (default: {DEFAULT_VOLUME})")
-    add(
-        "--current",
-        nargs=2,
-        metavar=("MODEL", "THRESHOLD"),
-        help="the rule in use today (default: 0.5 on probabilities); a classifier takes -",
-    )
-
-    add = parser.add_argument_group("limits: the cheapest rule that meets them all").add_argument
-    add("--min-sensitivity", metavar="X", help="least share of positives caught")
-    add("--max-fpr", metavar="X", help="greatest share of negatives flagged")
-    add("--min-ppv", metavar="X", help="least share of flags that are right")
-    add("--max-flag-rate", metavar="X", help="greatest share of cases flagged")
-    add("--max-flags", metavar="N", help="greatest number of flags among --volume cases")
-
-    add = parser.add_argument_group("ranges: the rule with the least worst regret").add_argument
-    add("--prior-range", nargs=2, metavar=_RANGE, help="the prior lies between these")
-    add("--cost-ratio-range", nargs=2, metavar=_RANGE, help="and so does cost-fn / cost-fp")
-    add("--unlabelled", metavar="FILE", help="report the prior that these new scores suggest")
+    groups = {name: parser.add_argument_group(title) for name, title in _GROUPS.items()}
+    for name, option in OPTIONS.items():
+        groups[option.group].add_argument(
+            "--" + name.replace("_", "-"),
+            nargs=len(option.values) if option.values[1:] else None,
+            metavar=option.values,
+            help=option.help.replace("%", "%%"),
+        )
 
     add = parser.add_argument_group("error bars").add_argument
+    add("--unlabelled", metavar="FILE", help="report the prior that these new scores suggest")
     add("--compare", action="store_true", help="AUC intervals and paired tests (DeLong)")
     add(
         "--bootstrap",
@@ -75,23 +64,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     _check_exports(arguments)
-    options: Options = {name: getattr(arguments, name) for name in Options.__annotations__}  # type: ignore[assignment]
-    Request.of(0.5, **options)  # a slip in the options is reported before a long read
+    options = {name: getattr(arguments, name) for name in OPTIONS}
+    request_from(options, 0.5)  # a slip in the options is reported before a long read
+    Thread(target=import_module, args=["scipy.special"]).start()  # the read leaves a core idle
     understood = read_inputs(arguments)
     validation = understood.validation
-    origin = Origin.of(Path(arguments.file).name, understood.account)
-    decision = Decision(
-        validation, Request.of(validation.prior, **options), understood.test, origin
-    )
+    origin = file_origin(Path(arguments.file).name, understood.account)
+    decision = decide(validation, request_from(options, validation.prior), understood.test, origin)
 
+    unlabelled = None
     if arguments.unlabelled is not None:
-        from rocviz.inputs.roles.unlabelled import named_scores
-
-        models = scored(validation).models
+        models = with_rows(validation, "Estimating the prior").models
         with answered_by_flags():
             unlabelled = named_scores(read_file(arguments.unlabelled, arguments), models)
-        decision.attach(prior_estimate=prior_estimate(validation, unlabelled))
-    decision.add_error_bars(
+    decision = with_error_bars(
+        decision,
+        unlabelled=unlabelled,
         compare=arguments.compare,
         bootstrap=arguments.bootstrap,
         seed=arguments.seed,
@@ -109,7 +97,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _check_exports(arguments: argparse.Namespace) -> None:
     inputs = [Path(name) for name in (arguments.file, arguments.test, arguments.unlabelled) if name]
     for path in arguments.export:
-        export_for(path)
+        export_suffix(path)
         if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
             raise InputError(
                 f"{str(path)!r} is an input, and would be lost. Export to another name."

@@ -13,3 +13,14 @@ Masses = NDArray[Any]
 
 Rate = TypeVar("Rate", float, Floats)
 """One rate or an array of them."""
+
+
+def ratio(part: Rate, whole: Rate) -> Rate:
+    """`part / whole`, and NaN where `whole` is 0."""
+    if isinstance(whole, np.ndarray):
+        return part / np.where(whole > 0, whole, np.nan)
+    return part / whole if whole > 0 else np.nan
+
+
+def defined(value: float) -> float | None:
+    return None if np.isnan(value) else value

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from rocviz.core.arrays import Rate
+from rocviz.core.arrays import Rate, ratio
 from rocviz.core.errors import InputError
 
 Metric = Literal["expected", "normalized"]
@@ -75,15 +75,13 @@ class Conditions:
         """Share of all cases that get flagged."""
         return self.prior * tpr + (1 - self.prior) * fpr
 
-    def ppv(self, fpr: float, tpr: float) -> float | None:
-        """Share of flags that are right; None where nothing is flagged."""
-        flagged = self.flag_rate(fpr, tpr)
-        return self.prior * tpr / flagged if flagged else None
+    def ppv(self, fpr: Rate, tpr: Rate) -> Rate:
+        """Share of flags that are right; NaN where nothing is flagged."""
+        return ratio(self.prior * tpr, self.flag_rate(fpr, tpr))
 
-    def npv(self, fpr: float, tpr: float) -> float | None:
-        """Share of unflagged cases that are negative; None where everything is flagged."""
-        spared = self.flag_rate(1 - fpr, 1 - tpr)
-        return (1 - self.prior) * (1 - fpr) / spared if spared else None
+    def npv(self, fpr: Rate, tpr: Rate) -> Rate:
+        """Share of unflagged cases that are negative; NaN where everything is flagged."""
+        return ratio((1 - self.prior) * (1 - fpr), self.flag_rate(1 - fpr, 1 - tpr))
 
 
 def metric_named(name: str) -> Metric:

@@ -23,10 +23,12 @@ class lazy(Generic[T]):
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return self  # type: ignore[return-value]
+        known: dict[str, T] = vars(instance)
+        if self._name in known:
+            return known[self._name]
         with self._guard:
             lock = self._locks.setdefault(id(instance), RLock())
         with lock:
-            known: dict[str, T] = vars(instance)
             if self._name not in known:
                 known[self._name] = self._compute(instance)
             return known[self._name]

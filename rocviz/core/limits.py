@@ -1,25 +1,21 @@
-"""Limits that a rule must respect, and the cheapest real rule that does."""
+"""Limits that a rule must respect."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from rocviz.core.arrays import Bools, Floats
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
-from rocviz.core.methods.selectors import TIE
 from rocviz.core.numbers import percent
-from rocviz.core.roc.search import Loss, Test, best_rule, cheapest_rule
-from rocviz.core.roc.spaces import RocSpace
-from rocviz.core.rules.base import Rule
+from rocviz.core.ties import TIE
 
-LIMITS = "limits"
-"""The selector's name in a pick that limits chose."""
+Test = Callable[[Floats, Floats], Bools]
+"""Whether points in ROC space lie within some bound."""
 
 LIMITED = {
     "min_sensitivity": "sensitivity",
@@ -47,8 +43,11 @@ class Limit:
 
     def measure(self, conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
         """The limited share at each point. Having no PPV counts as a PPV of 0."""
-        part, whole = self._fraction(conditions, fpr, tpr)
-        return part / np.where(whole > 0, whole, 1)
+        if self.name == "min_ppv":
+            return np.nan_to_num(conditions.ppv(fpr, tpr))
+        if self.name == "max_flag_rate":
+            return conditions.flag_rate(fpr, tpr)
+        return tpr if self.name == "min_sensitivity" else fpr
 
     def share_at(self, conditions: Conditions, fpr: float, tpr: float) -> float:
         return float(self.measure(conditions, np.array(fpr), np.array(tpr)))
@@ -59,21 +58,12 @@ class Limit:
 
     def margin(self, conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
         """A linear function of the rates that is negative outside the limit."""
-        part, whole = self._fraction(conditions, fpr, tpr)
-        return self.sign * (part - self.value * whole)
+        cases = conditions.flag_rate(fpr, tpr) if self.name == "min_ppv" else 1.0
+        return self.sign * (self.measure(conditions, fpr, tpr) - self.value) * cases
 
     def allows(self, conditions: Conditions, fpr: Floats, tpr: Floats) -> Bools:
         """Which points meet the limit. Meeting it exactly counts, whatever the rounding."""
         return self.sign * (self.measure(conditions, fpr, tpr) - self.value) >= -TIE * self.value
-
-    def _fraction(
-        self, conditions: Conditions, fpr: Floats, tpr: Floats
-    ) -> tuple[Floats, Floats | float]:
-        if self.name == "min_ppv":
-            return conditions.prior * tpr, conditions.flag_rate(fpr, tpr)
-        if self.name == "max_flag_rate":
-            return conditions.flag_rate(fpr, tpr), 1.0
-        return (tpr if self.name == "min_sensitivity" else fpr), 1.0
 
 
 @dataclass(frozen=True)
@@ -84,6 +74,8 @@ class Limits:
     max_fpr: float | None = None
     min_ppv: float | None = None
     max_flag_rate: float | None = None
+    volume: int | None = None
+    """Set where the flag rate was given as a number of flags among so many cases."""
 
     def __post_init__(self) -> None:
         for limit in self:
@@ -97,10 +89,11 @@ class Limits:
 
     @classmethod
     def of(cls, limits: Iterable[Limit]) -> "Limits":
-        return cls(**{limit.name: limit.value for limit in limits})
+        values: dict[str, Any] = {limit.name: limit.value for limit in limits}
+        return cls(**values)
 
     def __iter__(self) -> Iterator[Limit]:
-        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        values = ((name, getattr(self, name)) for name in LIMITED)
         return (Limit(name, value) for name, value in values if value is not None)
 
     def __bool__(self) -> bool:
@@ -118,81 +111,6 @@ class Limits:
     def broken_at(self, conditions: Conditions, fpr: float, tpr: float) -> list[Limit]:
         point = np.array(fpr), np.array(tpr)
         return [limit for limit in self if not limit.allows(conditions, *point)]
-
-
-class LimitsConflictError(InputError):
-    """No real rule meets the limits.
-
-    `conflict` is a smallest set of them that cannot be met together. Each of `nearest` is one
-    of those, eased just enough. Wording them takes further searches, so it waits until asked.
-    """
-
-    volume: int | None = None
-    """Set this to have a flag rate told as a number of flags among so many cases."""
-
-    def __init__(self, space: RocSpace, conditions: Conditions, limits: Limits) -> None:
-        super().__init__()
-        self._space, self._conditions, self._limits = space, conditions, limits
-
-    def __str__(self) -> str:
-        nearest = self.nearest
-        conflict = " and ".join(map(self.phrase, self.conflict))
-        options = ", or ".join(map(self.phrase, nearest))
-        if len(nearest) == 1:
-            return (
-                f"No rule has {conflict} at this prior. The nearest that can be had is "
-                f"{options}. Ease that limit."
-            )
-        return (
-            f"These limits conflict: no rule has {conflict}. With the rest unchanged, the "
-            f"nearest that can be had is {options}. Ease one of them."
-        )
-
-    def phrase(self, limit: Limit) -> str:
-        if self.volume is None or limit.name != "max_flag_rate":
-            return str(limit)
-        return f"at most {limit.flags_in(self.volume):,} flags in {self.volume:,} cases"
-
-    @property
-    def conflict(self) -> Limits:
-        every = list(self._limits)
-        subsets = (
-            Limits.of(subset)
-            for size in range(1, len(every) + 1)
-            for subset in combinations(every, size)
-        )
-        cost = self._conditions.expected_cost
-        return next(subset for subset in subsets if self._best(subset, cost) is None)
-
-    @property
-    def nearest(self) -> list[Limit]:
-        conflict = self.conflict
-        return [self._eased(limit, conflict) for limit in conflict]
-
-    def _eased(self, limit: Limit, conflict: Limits) -> Limit:
-        def shortfall(fpr: Floats, tpr: Floats) -> Floats:
-            return -limit.sign * limit.measure(self._conditions, fpr, tpr)
-
-        # Where the others hold a second conflict, this one alone is resolved.
-        rule = self._best(self._limits.without(limit), shortfall) or self._best(
-            conflict.without(limit), shortfall
-        )
-        assert rule is not None
-        reached = limit.share_at(self._conditions, *self._space.rates(rule))
-        # Rounded towards the easy side, so that the value works when it is typed in.
-        rounding = Context(4, ROUND_FLOOR if limit.sign > 0 else ROUND_CEILING)
-        return Limit(limit.name, float(rounding.plus(Decimal(f"{reached:.14g}"))))
-
-    def _best(self, limits: Limits, loss: Loss) -> Rule | None:
-        return best_rule(self._space, limits.region(self._conditions), loss)
-
-
-def cheapest_within(space: RocSpace, conditions: Conditions, limits: Limits) -> Rule:
-    """The real rule with the lowest expected cost among those that meet the limits."""
-    rule = cheapest_rule(space, limits.region(conditions), conditions)
-    if rule is None:
-        raise LimitsConflictError(space, conditions, limits)
-    return rule
 
 
 def allowed_region(conditions: Conditions, limits: Limits) -> tuple[Floats, Floats]:

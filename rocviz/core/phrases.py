@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rocviz.core.methods.picks import Pick
 from rocviz.core.numbers import exact, percent
-from rocviz.core.rules.base import Rule
+from rocviz.core.rules.base import Rule, ScoreRule
 
 _EFFECT = "it catches {tpr} of positives, and {ppv} of its flags are right."
 
@@ -38,13 +38,11 @@ def listed(names: Sequence[str]) -> str:
 
 def rule_fields(rule: Rule) -> dict[str, str]:
     """What the templates need to know about a rule."""
-    lower = rule.operator == "<="
-    return {
-        "model": rule.model or listed(rule.models),
-        "threshold": "" if rule.threshold is None else exact(rule.threshold),
-        "side": "less" if lower else "more",
-        "sign": "≤" if lower else "≥",
-    }
+    fields = {"model": rule.model or listed(rule.models)}
+    if isinstance(rule, ScoreRule):
+        side, sign = ("less", "≤") if rule.operator == "<=" else ("more", "≥")
+        fields |= {"threshold": exact(rule.threshold), "side": side, "sign": sign}
+    return fields
 
 
 def rule_label(rule: Rule) -> str:

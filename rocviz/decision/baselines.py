@@ -4,10 +4,11 @@ from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace
-from rocviz.core.rules.base import FLAG_EVERYBODY, FLAG_NOBODY, Rule
+from rocviz.core.rules.base import Rule
+from rocviz.core.rules.classifier import ClassifierRule
+from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
+from rocviz.record.record import CURRENT, YOUDEN
 
-CURRENT = "current"
-YOUDEN = "youden"
 CUSTOMARY_THRESHOLD = 0.5
 
 
@@ -20,7 +21,7 @@ def baseline_rules(
         FLAG_NOBODY.kind: FLAG_NOBODY,
         FLAG_EVERYBODY.kind: FLAG_EVERYBODY,
         **({} if today is None else {CURRENT: today}),
-        YOUDEN: SELECTORS[DEFAULT_SELECTOR].choose(space, Conditions.of_slope(1)),
+        YOUDEN: SELECTORS[DEFAULT_SELECTOR].fit(space, Conditions.of_slope(1)),
     }
 
 
@@ -31,7 +32,7 @@ def _stated(space: RocSpace, model: str, threshold: float | None) -> Rule:
             f"Name one of: {', '.join(map(repr, space.models))}."
         )
     if not isinstance(space, ScoreSpace):
-        return Rule("classifier", model)
+        return ClassifierRule(model)
     if threshold is None:
         raise InputError(f"The rule in use today names {model!r} alone. Give its threshold too.")
     return space.curves[model].rule(threshold)

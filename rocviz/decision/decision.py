@@ -1,71 +1,42 @@
-"""A decision: the one path from models and a request to a rule, for page, command and library."""
+"""A decision: a record, and all that can be done with it."""
 
-from __future__ import annotations
-
+import io
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from copy import copy, deepcopy
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 import numpy as np
 
 from rocviz.core.arrays import Bools
-from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
-from rocviz.core.methods.picks import Performance, Pick, all_picks
-from rocviz.core.roc.spaces import RocSpace, ScoreSpace
-from rocviz.decision.baselines import baseline_rules
-from rocviz.decision.error_bars import bootstrap_selection, compare_models, pick_evidence
-from rocviz.decision.record import record_of
-from rocviz.decision.request import Request
-from rocviz.decision.robustness import Robustness
-from rocviz.decision.statistics import Statistics
-from rocviz.report import wording
+from rocviz.core.rules.base import Data
+from rocviz.decision.exports import export_suffix, write_file
+from rocviz.decision.rows import Rows
+from rocviz.inputs.arrays import Scores, scores_from
+from rocviz.record.record import Record
+from rocviz.record.writing import record_to_dict
+from rocviz.report.code import python_code, sql_code
+from rocviz.report.sections import EFFECT, REACH
+from rocviz.report.terminal import decision_text
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-    from rocviz.inputs.roles.account import Account
 
+class Decision(Record):
+    """A rule to deploy, with what it will do and how far it holds. It never changes.
 
-@dataclass(frozen=True)
-class Origin:
-    """Where the scores came from, how they were understood, and what looked wrong in them.
-
-    `proba_column` is the positive class's column in two-column probabilities.
-    """
-
-    title: str | None = None
-    notes: tuple[str, ...] = ()
-    hints: tuple[str, ...] = ()
-    proba_column: int | None = None
-
-    @classmethod
-    def of(cls, title: str, account: Account) -> Origin:
-        """The origin of a file."""
-        return cls(title, (f"{account.summary}.", *account.notes), account.hints)
-
-
-class Outcome(NamedTuple):
-    """What a rule is expected to do to the request's volume of cases."""
-
-    tp: float
-    fp: float
-    fn: float
-    tn: float
-    cost: float
-    lr_positive: float | None
-    lr_negative: float | None
-
-
-class Decision:
-    """A rule to deploy, with what it will do and how far it holds.
+    `rocviz.select` makes one, and `rocviz.load` opens a saved one, which has no rows.
 
     Attributes
     ----------
+    sentence : str
+        The answer in words. `warnings` lists what to know before trusting it.
     pick : Pick
         The rule (`kind`, `model`, `operator`, `threshold`) and its validation results (`fpr`,
         `tpr`, `expected_cost`, `ppv`, `npv`), with the same in `pick.test` for test data.
@@ -77,100 +48,40 @@ class Decision:
         The pick's `reach`, the `binding` limits, the `hybrid`, and the hull's `stretch`.
     statistics : Statistics
         Error bars and the prior estimate.
+
+    Examples
+    --------
+    >>> import rocviz
+    >>> decision = rocviz.select([1, 1, 0, 0], {"lr": [0.9, 0.6, 0.4, 0.1]}, prior=0.1)
+    >>> decision.predict({"lr": [0.7, 0.2]}).tolist()
+    [True, False]
     """
 
+    rows: Rows | None
+    stored: Data | None
+
     def __init__(
-        self,
-        validation: RocSpace,
-        request: Request,
-        test: RocSpace | None = None,
-        origin: Origin | None = None,
+        self, record: Record, rows: Rows | None = None, stored: Data | None = None
     ) -> None:
-        self.validation, self.request, self.test = validation, request, test
-        self.origin = origin or Origin()
-        rule = request.choose(validation)
-        self.pick = Pick.of(request.method, rule, validation, self.conditions, test)
-        self.baselines = {
-            name: Pick.of(name, baseline, validation, self.conditions, test)
-            for name, baseline in baseline_rules(validation, rule, request.current).items()
-        }
-        self.robustness = Robustness(validation, request, self.pick)
+        """A fresh decision has its `rows`, and a loaded one what its file `stored`."""
+        vars(self).update(vars(record), rows=rows, stored=stored)
 
-    @cached_property
-    def statistics(self) -> Statistics:
-        return Statistics(pick_evidence(self.validation, self.pick, self.request.limits))
-
-    @property
-    def conditions(self) -> Conditions:
-        return self.request.conditions
-
-    @cached_property
-    def picks(self) -> dict[str, Pick]:
-        return all_picks(self.validation, self.conditions, self.request.metric, test=self.test)
-
-    @property
-    def auc(self) -> dict[str, float | None]:
-        """Each model's validation AUC. A discrete classifier has none."""
-        if not isinstance(self.validation, ScoreSpace):
-            return dict.fromkeys(self.validation.models)
-        return {model: curve.auc for model, curve in self.validation.curves.items()}
-
-    @property
-    def sentence(self) -> str:
-        return wording.answer(self)
-
-    @property
-    def warnings(self) -> list[str]:
-        """What to know before trusting the answer."""
-        return wording.warnings(self)
-
-    def outcome(self, point: Performance | None = None) -> Outcome:
-        """The pick's confusion matrix, cost and likelihood ratios, or those of another point."""
-        point, volume = point or self.pick, self.request.volume
-        positives = volume * self.conditions.prior
-        negatives = volume * (1 - self.conditions.prior)
-        return Outcome(
-            tp=positives * point.tpr,
-            fp=negatives * point.fpr,
-            fn=positives * (1 - point.tpr),
-            tn=negatives * (1 - point.fpr),
-            cost=volume * point.expected_cost,
-            lr_positive=point.tpr / point.fpr if point.fpr else None,
-            lr_negative=(1 - point.tpr) / (1 - point.fpr) if point.fpr < 1 else None,
-        )
-
-    def saving(self, baseline: Pick | str) -> float:
-        """Expected cost saved over the volume, against another pick or a baseline's name."""
-        if isinstance(baseline, str):
-            if baseline not in self.baselines:
-                raise InputError(
-                    f"There is no baseline {baseline!r}. Use one of: {', '.join(self.baselines)}."
-                )
-            baseline = self.baselines[baseline]
-        return self.outcome(baseline).cost - self.outcome().cost
-
-    def add_error_bars(
-        self,
-        *,
-        compare: bool = False,
-        bootstrap: int | None = None,
-        seed: int = 0,
-        progress: Callable[[int, int], None] | None = None,
-    ) -> None:
-        """Compare the models' AUCs, and repeat the selection on `bootstrap` resamples."""
-        if compare:
-            self.attach(comparison=compare_models(self.validation))
-        if bootstrap is not None:
-            report = bootstrap_selection(
-                self.validation, self.request, replicates=bootstrap, seed=seed, progress=progress
+    def rows_for(self, task: str) -> Rows:
+        """The data that the decision was made on."""
+        if self.rows is None:
+            raise InputError(
+                f"{task} needs the validation rows, which a saved decision does not hold. "
+                "Run `select` on the data again."
             )
-            self.attach(bootstrap=report)
+        return self.rows
 
-    def attach(self, **results: Any) -> None:
-        """Put finished results, named as in `Statistics`, into the record and the report."""
-        self.statistics = replace(self.statistics, **results)
+    def with_statistics(self, **parts: Any) -> Self:
+        """A copy with finished results, named as in `Statistics`, for its record and report."""
+        other = copy(self)
+        vars(other)["statistics"] = replace(self.statistics, **parts)
+        return other
 
-    def predict(self, scores: Any) -> Bools:
+    def predict(self, scores: Scores) -> Bools:
         """Which new cases to flag.
 
         Parameters
@@ -178,13 +89,15 @@ class Decision:
         scores : mapping, DataFrame or array
             As given to `select`. Only the models that the rule reads are needed.
 
+        Returns
+        -------
+        ndarray of bool
+
         Raises
         ------
         InputError
             If one of those scores is missing.
         """
-        from rocviz.inputs.arrays import scores_from
-
         rule = self.pick.rule
         columns, rows = scores_from(scores, rule.models, proba_column=self.origin.proba_column)
         for model, values in columns.items():
@@ -195,63 +108,70 @@ class Decision:
                 )
         return rule.flags(columns, rows)
 
-    def figure(self, *, log_fpr: bool | None = None) -> go.Figure:
+    def figure(self, *, log_fpr: bool | None = None) -> "go.Figure":
         """The rule in ROC space. The FPR axis is logarithmic by default if the FPR is tiny."""
         from rocviz.figures.decision import decision_figure
 
-        return decision_figure(
-            self.validation,
-            self.pick,
-            limits=self.request.limits,
-            stretch=self.robustness.stretch,
-            hybrid=self.robustness.hybrid,
-            youden=self.baselines["youden"],
-            log_fpr=0 < self.pick.fpr < 0.005 if log_fpr is None else log_fpr,
-        )
+        return decision_figure(self.rows_for("A figure").validation, self, log_fpr=log_fpr)
 
-    def map_figure(self) -> go.Figure:
+    def map_figure(self) -> "go.Figure":
         """Prior against cost ratio, coloured by the winning model."""
         from rocviz.figures.style import space_colours
         from rocviz.figures.winners import winners_figure
 
-        holds, models = self.robustness, tuple(space_colours(self.validation))
-        return winners_figure(holds.hull, models, self.conditions, self.request.ranges, holds.reach)
+        rows, reach = self.rows_for("The map of winners"), self.robustness.reach
+        models = tuple(space_colours(rows.validation))
+        return winners_figure(rows.hull, models, self.conditions, self.request.ranges, reach)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Data:
         """The decision record."""
-        return record_of(self)
+        return record_to_dict(self) if self.stored is None else deepcopy(self.stored)
 
     def to_json(self) -> str:
-        """The decision record as strict JSON, which `rocviz apply` replays."""
+        """The decision record as strict JSON, which `rocviz.load` and `rocviz apply` read."""
         return json.dumps(self.to_dict(), indent=2, allow_nan=False)
 
     def to_python(self) -> str:
         """The rule as a function `flag(scores)` that needs NumPy only."""
-        from rocviz.report.code import python_code
-
-        return python_code(self.pick.rule, self.validation.models)
+        return python_code(self.pick.rule, self.data.models)
 
     def to_sql(self) -> str:
         """The rule as a SQL `CASE` expression: 1, 0, or NULL for a missing score."""
-        from rocviz.report.code import sql_code
-
         return sql_code(self.pick.rule)
 
     def to_html(self) -> str:
-        """A report in one file, with figures, assumptions and a methods paragraph."""
+        """A report in one file. That of a loaded decision has no figures."""
         from rocviz.report.html import report_html
 
-        return report_html(self)
+        figures = {EFFECT: self.figure(), REACH: self.map_figure()} if self.rows else {}
+        return report_html(self, figures)
+
+    def to_bytes(self, suffix: str) -> bytes:
+        """What `save` writes to a file that ends in `suffix`."""
+        self._writer(suffix)(buffer := io.BytesIO())
+        return buffer.getvalue()
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the record (.json), code (.py, .sql), report (.html) or every threshold (.csv)."""
-        from rocviz.report.exports import save
+        write_file(Path(path), self._writer(export_suffix(Path(path))))
 
-        save(self, Path(path))
+    def _writer(self, suffix: str) -> Callable[[BinaryIO], object]:
+        """An export that is refused is refused here, before any file is touched."""
+        if suffix == ".csv":
+            from rocviz.report.thresholds import write_thresholds
+
+            space = self.rows_for("The table of thresholds").validation
+            return partial(write_thresholds, space, self.conditions)
+        makers = {
+            ".json": self.to_json,
+            ".html": self.to_html,
+            ".py": self.to_python,
+            ".sql": self.to_sql,
+        }
+        content = (makers[suffix]().rstrip("\n") + "\n").encode()
+        return lambda file: file.write(content)
 
     def __str__(self) -> str:
-        from rocviz.report.terminal import decision_text
-
         return decision_text(self)
 
     def __repr__(self) -> str:

@@ -1,47 +1,39 @@
-"""`rocviz.select`: a decision from labels and scores in memory."""
+"""The library's two ways to a decision: `select` and `load`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rocviz.core.errors import InputError
 from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
-from rocviz.decision.decision import Decision, Origin
-from rocviz.decision.request import DEFAULT_VOLUME, Request, Share
-from rocviz.decision.statistics import prior_estimate, scored
-from rocviz.inputs.arrays import labels_from, sample_from, scores_from
+from rocviz.decision.decision import Decision
+from rocviz.decision.making import decide, with_error_bars
+from rocviz.decision.options import OPTIONS, Options, request_from
+from rocviz.inputs.arrays import Scores, labels_from, sample_from, scores_from, series_name
 from rocviz.inputs.class_columns import proba_position
 from rocviz.inputs.roles.hints import hints_for
+from rocviz.record.reading import parse_record, record_from_dict
+from rocviz.record.record import Origin
 
 
 def select(
-    labels: Any = None,
-    scores: Any = None,
+    labels: ArrayLike | None = None,
+    scores: Scores | None = None,
     *,
     positive: object = None,
     lower_is_positive: str | Iterable[str] | bool = (),
-    weights: Any = None,
+    weights: ArrayLike | None = None,
     classifiers: Mapping[str, tuple[float, float]] | None = None,
-    test: Sequence[Any] | None = None,
-    prior: Share | None = None,
-    cost_fn: float = 1.0,
-    cost_fp: float = 1.0,
-    selector: str | None = None,
-    metric: str = "expected",
-    volume: int = DEFAULT_VOLUME,
-    current: tuple[str, float] | str | None = None,
-    min_sensitivity: Share | None = None,
-    max_fpr: Share | None = None,
-    min_ppv: Share | None = None,
-    max_flag_rate: Share | None = None,
-    max_flags: int | None = None,
-    prior_range: Sequence[Share] | None = None,
-    cost_ratio_range: Sequence[float] | None = None,
-    unlabelled: Any = None,
+    test: tuple[ArrayLike, Scores] | tuple[ArrayLike, Scores, ArrayLike] | None = None,
+    unlabelled: Scores | None = None,
     compare: bool = False,
     bootstrap: int | None = None,
     seed: int = 0,
+    **options: Unpack[Options],
 ) -> Decision:
     """Choose the model and threshold to deploy. A share may be written as 0.02 or as "2%".
 
@@ -61,33 +53,29 @@ def select(
         Discrete classifiers as `{name: (fpr, tpr)}`, in place of labels and scores.
     test : (labels, scores) or (labels, scores, weights), optional
         Rows that play no part in the choice. They give unbiased results, and the oracle.
-    prior : float, optional
-        The share of positives in use. By default the rows' own, with a warning.
-    cost_fn, cost_fp : float
-        The costs of a miss and of a false alarm.
-    selector : str, optional
-        How to choose, by default "rocch". Limits and ranges take its place.
-    metric : "expected" or "normalized"
-        The cost that the oracle and regret use.
-    volume : int
-        The number of cases that counts, costs and `max_flags` refer to.
-    current : (model, threshold), optional
-        The rule in use today, to measure the saving against; or a classifier's name.
-    min_sensitivity, max_fpr, min_ppv, max_flag_rate, max_flags : optional
-        Limits. The cheapest real threshold that meets them all is picked.
-    prior_range, cost_ratio_range : (low, high), optional
-        Imprecise conditions. The rule with the least worst-case regret is picked.
     unlabelled : mapping, DataFrame or array, optional
         Scores from deployment, from which to estimate its prior. This only reports.
     compare : bool
         Add DeLong's AUC intervals and paired tests.
     bootstrap : int, optional
         Repeat the whole selection on this many resamples, drawn from `seed`.
+    {options}
+
+    Returns
+    -------
+    Decision
 
     Raises
     ------
     InputError
         A `ValueError` that names the cause and the remedy, also if no rule meets the limits.
+
+    Examples
+    --------
+    >>> labels, scores = [1, 1, 0, 0], {"lr": [0.9, 0.6, 0.4, 0.1]}
+    >>> pick = select(labels, scores, prior="2%", cost_fn=10).pick
+    >>> pick.model, pick.threshold
+    ('lr', 0.5)
     """
     validation: RocSpace
     held_out = None
@@ -104,35 +92,51 @@ def select(
             labels, scores, classes=classes, weights=weights, lower_is_positive=lower_is_positive
         )
         validation = ScoreSpace(sample)
-        column = proba_position(classes)
-        origin = Origin(notes=notes, hints=hints_for(validation), proba_column=column)
+        column, name = proba_position(classes), series_name(labels)
+        origin = Origin(None, notes, hints_for(validation), name, classes.positive, column)
         if test is not None:
             held_out = _test_space(test, validation, positive, column)
 
-    request = Request.of(
-        validation.prior,
-        prior=prior,
-        cost_fn=cost_fn,
-        cost_fp=cost_fp,
-        selector=selector,
-        metric=metric,
-        volume=volume,
-        current=current,
-        min_sensitivity=min_sensitivity,
-        max_fpr=max_fpr,
-        min_ppv=min_ppv,
-        max_flag_rate=max_flag_rate,
-        max_flags=max_flags,
-        prior_range=prior_range,
-        cost_ratio_range=cost_ratio_range,
-    )
-    decision = Decision(validation, request, held_out, origin)
+    decision = decide(validation, request_from(options, validation.prior), held_out, origin)
+    new = None
     if unlabelled is not None:
-        models = scored(validation).models
-        columns, _ = scores_from(unlabelled, models, proba_column=origin.proba_column)
-        decision.attach(prior_estimate=prior_estimate(validation, columns))
-    decision.add_error_bars(compare=compare, bootstrap=bootstrap, seed=seed)
-    return decision
+        new, _ = scores_from(unlabelled, validation.models, proba_column=origin.proba_column)
+    return with_error_bars(
+        decision, unlabelled=new, compare=compare, bootstrap=bootstrap, seed=seed
+    )
+
+
+select.__doc__ = (select.__doc__ or "").replace(
+    "{options}",
+    "\n    ".join(f"{name} : optional\n        {o.help}" for name, o in OPTIONS.items()),
+)
+
+
+def load(path: str | PathLike[str]) -> Decision:
+    """Open a decision record that this or any earlier release saved.
+
+    Returns
+    -------
+    Decision
+        It predicts, reports and exports code. What needs the rows raises `InputError`.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     select([1, 0], [0.9, 0.1], prior=0.5).save(f"{folder}/decision.json")
+    ...     load(f"{folder}/decision.json").predict([0.8]).tolist()
+    [True]
+    """
+    try:
+        return decision_from_json(Path(path).read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {str(path)!r}: {error.strerror}. Check the path.") from None
+
+
+def decision_from_json(text: str | bytes) -> Decision:
+    data = parse_record(text)
+    return Decision(record_from_dict(data), stored=data)
 
 
 def _test_space(

@@ -1,37 +1,30 @@
 """A chosen rule in ROC space, with what its limits allow and its ranges leave open."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
 
 from rocviz.core.arrays import Floats
-from rocviz.core.limits import Limits, allowed_region
-from rocviz.core.methods.hybrid import Hybrid
-from rocviz.core.methods.picks import Performance, Pick
+from rocviz.core.limits import allowed_region
 from rocviz.core.numbers import percent
+from rocviz.core.performance import Performance
 from rocviz.core.phrases import rule_label
 from rocviz.core.roc.spaces import RocSpace
 from rocviz.figures.roc import fpr_floor, roc_figure
 from rocviz.figures.style import NEUTRAL, plain
+from rocviz.record.record import YOUDEN, Record
 
 ACCENT = "#d6456b"
 """What is the user's own, and no model's colour."""
 LEGEND_BELOW = {"orientation": "h", "yref": "container", "yanchor": "bottom", "y": 0, "x": 0}
 
 
-def decision_figure(
-    space: RocSpace,
-    pick: Pick,
-    *,
-    limits: Limits,
-    stretch: Sequence[Pick] = (),
-    hybrid: Hybrid | None = None,
-    youden: Pick | None = None,
-    log_fpr: bool = False,
-) -> go.Figure:
+def decision_figure(space: RocSpace, record: Record, *, log_fpr: bool | None = None) -> go.Figure:
     """The curves and the pick, over the allowed region and the stretch that can be optimal."""
+    pick, limits, youden = record.pick, record.request.limits, record.baselines[YOUDEN]
+    stretch, hybrid = record.robustness.stretch, record.robustness.hybrid
+    log_fpr = 0 < pick.fpr < 0.005 if log_fpr is None else log_fpr
     floor = fpr_floor(space) if log_fpr else 0.0
     beneath = []
     if limits:
@@ -48,9 +41,7 @@ def decision_figure(
             | {"name": "best within your ranges", "opacity": 0.45}
             | {"line": {"width": 12, "color": ACCENT}}
         )
-    above = []
-    if youden is not None:
-        above.append(_mark(youden, floor, "Youden's cut-off", rule_label(youden.rule), "circle"))
+    above = [_mark(youden, floor, "Youden's cut-off", rule_label(youden.rule), "circle")]
     if hybrid is not None:
         mix = f"{rule_label(hybrid.strict)} mixed with {rule_label(hybrid.lenient)}"
         above.append(_mark(hybrid, floor, "random hybrid", mix, "diamond"))

@@ -1,12 +1,10 @@
 """Reliability diagrams, and the selectors' costs with their intervals."""
 
-from collections.abc import Mapping
-
 import plotly.graph_objects as go
 
-from rocviz.core.resampling.bootstrap import Replays
 from rocviz.core.stats.reliability import Reliability
 from rocviz.figures.style import NEUTRAL, PALETTE, new_figure
+from rocviz.record.statistics import BootstrapReport
 
 _LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
 
@@ -56,17 +54,17 @@ def reliability_figure(bands: Reliability, colour: str) -> go.Figure:
     return figure
 
 
-def costs_figure(replays: Mapping[str, Replays], metric: str) -> go.Figure:
+def costs_figure(report: BootstrapReport) -> go.Figure:
     """Each selector's out-of-bag cost and interval, beside its in-sample cost."""
     shown = {
-        name: (each.in_sample_cost, each.cost, *each.interval)
-        for name, each in replays.items()
-        if each.cost is not None and each.interval is not None
+        name: (each.in_sample_cost, each.out_of_bag_cost, *each.interval)
+        for name, each in report.selectors.items()
+        if each.out_of_bag_cost is not None and each.interval is not None
     }
     figure = new_figure(
         height=130 + 30 * len(shown),
         legend=_LEGEND,
-        xaxis={"title": f"{metric.capitalize()} cost", "rangemode": "nonnegative"},
+        xaxis={"title": f"{report.metric.capitalize()} cost", "rangemode": "nonnegative"},
         yaxis={"autorange": "reversed", "showgrid": False},
     )
     figure.add_scatter(

@@ -14,8 +14,9 @@ import plotly.graph_objects as go
 from rocviz.core.conditions import Conditions
 from rocviz.core.numbers import percent, significant
 from rocviz.core.phrases import rule_label
-from rocviz.core.ranges import Ranges, Reach, Span, slope_bounds
+from rocviz.core.ranges import Ranges, Span
 from rocviz.core.roc.hull import Hull
+from rocviz.core.roc.optimal import Reach, slope_bounds
 from rocviz.figures.decision import ACCENT, LEGEND_BELOW
 from rocviz.figures.style import NEUTRAL, model_colours, new_figure, plain
 

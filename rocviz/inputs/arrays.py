@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rocviz.core.arrays import Floats
 from rocviz.core.errors import InputError
@@ -15,6 +15,9 @@ from rocviz.inputs.labels import Labels, check_class_count, labels_of
 from rocviz.inputs.levels import Levels
 from rocviz.inputs.questions import Question
 from rocviz.inputs.size_limits import MODELS
+
+Scores = ArrayLike | Mapping[Any, ArrayLike]
+"""A mapping or a DataFrame with a column for each model, or one array."""
 
 _LABELS = "The label vector"
 _ANSWERS = {"positive": "Say so with positive=.", "scores": "Pass only that column."}
@@ -97,10 +100,14 @@ def scores_from(
     return columns, lengths.pop() if lengths else len(np.atleast_1d(next(iter(given.values()), ())))
 
 
+def series_name(values: object) -> str | None:
+    name = getattr(values, "name", None)
+    return name if isinstance(name, str) else None
+
+
 def _named(scores: Any) -> dict[str, Any]:
     if not isinstance(scores, Mapping) and not hasattr(scores, "columns"):
-        name = getattr(scores, "name", None)
-        return {name if isinstance(name, str) and name else "score": scores}
+        return {series_name(scores) or "score": scores}
     keys = list(scores if isinstance(scores, Mapping) else scores.columns)
     named = {str(key): scores[key] for key in keys}
     if len(named) < len(keys):

@@ -12,8 +12,10 @@ from sys import float_info
 from textwrap import fill
 
 from rocviz.core.errors import InputError
-from rocviz.core.rules.base import Rule
-from rocviz.core.rules.blend import Term
+from rocviz.core.rules.base import Rule, ScoreRule
+from rocviz.core.rules.blend import BlendRule, Term
+from rocviz.core.rules.classifier import ClassifierRule
+from rocviz.core.rules.constant import FLAG_EVERYBODY
 
 _HEAD = '''\
 def flag(scores):
@@ -38,10 +40,10 @@ def python_code(rule: Rule, models: Sequence[str]) -> str:
     """A module with one function, `flag(scores)`. A named rule counts the cases in `models`."""
     _require_scores(rule)
     tables = ""
-    if rule.threshold is None:
-        verdict = rule.kind == "flag-everybody"
+    if not isinstance(rule, ScoreRule):
+        verdict = rule == FLAG_EVERYBODY
         body = f"return np.full(np.shape(scores[{models[0]!r}]), {verdict})\n"
-    elif rule.blend is None:
+    elif not isinstance(rule, BlendRule):
         body = _READ.format(model=repr(rule.model))
         body += f"return score {rule.operator} {_python_number(rule.threshold)}\n"
     else:
@@ -56,9 +58,9 @@ def python_code(rule: Rule, models: Sequence[str]) -> str:
 def sql_code(rule: Rule) -> str:
     """An expression that is 1 for a flag, 0 for none, and NULL where a score is NULL."""
     _require_scores(rule)
-    if rule.threshold is None:
-        return f"CASE WHEN 1 = {int(rule.kind == 'flag-everybody')} THEN 1 ELSE 0 END\n"
-    if rule.blend is None:
+    if not isinstance(rule, ScoreRule):
+        return f"CASE WHEN 1 = {int(rule == FLAG_EVERYBODY)} THEN 1 ELSE 0 END\n"
+    if not isinstance(rule, BlendRule):
         value = _sql_score(rule.models[0])
     else:
         value = "\n    + ".join(map(_sql_points, rule.blend.terms)) + "\n   "
@@ -73,7 +75,7 @@ def sql_code(rule: Rule) -> str:
 
 
 def _require_scores(rule: Rule) -> None:
-    if rule.kind == "classifier":
+    if isinstance(rule, ClassifierRule):
         raise InputError(
             f"There is no code to export: the rule is the classifier {rule.model!r} as it is, "
             "with no score or threshold. Run that classifier itself."

@@ -1,55 +1,54 @@
 """A decision as HTML: a report in one file, and a summary for notebooks."""
 
-from __future__ import annotations
-
+from collections.abc import Mapping
 from datetime import date
 from functools import cache
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rocviz.core.rules.classifier import ClassifierRule
+from rocviz.record.record import Record
 from rocviz.report import sections, tables, wording
+from rocviz.report.code import python_code, sql_code
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-    from rocviz.decision.decision import Decision
 
-
-def report_html(decision: Decision) -> str:
-    """The report holds plotly.js itself, and so opens with no network."""
+def report_html(record: Record, figures: Mapping[str, "go.Figure"]) -> str:
+    """With `figures` by section. The report holds plotly.js itself, and so needs no network."""
     from plotly.offline import get_plotlyjs
 
-    has_code = decision.pick.kind != "classifier"
+    rule, code = record.pick.rule, {}
+    if not isinstance(rule, ClassifierRule):
+        code = {"Python": python_code(rule, record.data.models), "SQL": sql_code(rule)}
     return (
         _templates()
         .get_template("report.html")
         .render(
-            decision=decision,
+            record=record,
             today=date.today().isoformat(),
-            grounds=sections.grounds(decision),
-            sections=sections.sections(decision),
-            plotly_js=get_plotlyjs(),
-            figures={
-                sections.EFFECT: _figure_html(decision.figure(), "roc"),
-                sections.REACH: _figure_html(decision.map_figure(), "map"),
-            },
-            assumptions=wording.assumptions(decision),
-            methods=wording.methods(decision),
-            code={"Python": decision.to_python(), "SQL": decision.to_sql()} if has_code else {},
+            grounds=sections.grounds(record),
+            sections=sections.sections(record),
+            plotly_js=get_plotlyjs() if figures else "",
+            figures={title: _figure_html(figure) for title, figure in figures.items()},
+            assumptions=wording.assumptions(record),
+            methods=wording.methods(record),
+            code=code,
         )
     )
 
 
-def notebook_html(decision: Decision) -> str:
-    folded = sections.sections(decision, quick=True)
+def notebook_html(record: Record) -> str:
+    folded = sections.sections(record, quick=True)
     return (
         _templates()
         .get_template("notebook.html")
         .render(
-            decision=decision,
-            grounds=sections.grounds(decision),
-            measures=tables.measures_table(decision),
+            record=record,
+            grounds=sections.grounds(record),
+            measures=tables.measures_table(record),
             sections=folded | {sections.EFFECT: folded[sections.EFFECT][1:]},
         )
     )
@@ -66,6 +65,6 @@ def _templates() -> Environment:
     )
 
 
-def _figure_html(figure: go.Figure, name: str) -> str:
+def _figure_html(figure: "go.Figure") -> str:
     config = {"displayModeBar": False, "showSendToCloud": False}
-    return str(figure.to_html(full_html=False, include_plotlyjs=False, config=config, div_id=name))
+    return str(figure.to_html(full_html=False, include_plotlyjs=False, config=config))

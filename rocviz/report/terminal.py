@@ -1,27 +1,22 @@
 """A decision as plain text."""
 
-from __future__ import annotations
-
 import re
 from textwrap import fill
-from typing import TYPE_CHECKING
 
-from rocviz.report.sections import Block, brief_sections, grounds
-from rocviz.report.tables import Table
-
-if TYPE_CHECKING:
-    from rocviz.decision.decision import Decision
+from rocviz.record.record import Record
+from rocviz.report.layout import Block, Table
+from rocviz.report.sections import brief_sections, grounds
 
 _SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "“": '"', "”": '"'})
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def decision_text(decision: Decision, width: int | None = None) -> str:
+def decision_text(record: Record, width: int | None = None) -> str:
     """Prose is wrapped only if `width` is given, so that a script finds each sentence whole."""
-    parts = [_block(text, width, "") for text in (decision.sentence, " ".join(grounds(decision)))]
-    if warnings := decision.warnings:
+    parts = [_block(text, width, "") for text in (record.sentence, " ".join(grounds(record)))]
+    if warnings := record.warnings:
         parts.append("\n".join(_block(f"Warning: {text}", width, "", "  ") for text in warnings))
-    for title, blocks in brief_sections(decision).items():
+    for title, blocks in brief_sections(record).items():
         parts.append(f"{title}\n" + "\n\n".join(_block(block, width, "  ") for block in blocks))
     return "\n\n".join(parts)
 

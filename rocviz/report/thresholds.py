@@ -30,11 +30,8 @@ def write_thresholds(space: RocSpace, conditions: Conditions, file: BinaryIO) ->
     """A row for each distinct score of each model, strictest first, or for each classifier."""
     file.write(csv_bytes(dict.fromkeys(_HEADER, ())).replace(b"\r\n", b"\n"))
     for model, operator, thresholds, fpr, tpr in _batches(space):
-        flagged = conditions.flag_rate(fpr, tpr)
-        with np.errstate(invalid="ignore"):
-            ppv = conditions.prior * tpr / flagged
-            npv = (1 - conditions.prior) * (1 - fpr) / conditions.flag_rate(1 - fpr, 1 - tpr)
-        numbers = (thresholds, fpr, tpr, ppv, npv, flagged, conditions.expected_cost(fpr, tpr))
+        measures = conditions.ppv, conditions.npv, conditions.flag_rate, conditions.expected_cost
+        numbers = (thresholds, fpr, tpr, *(measure(fpr, tpr) for measure in measures))
         columns = [
             *(pa.repeat(text, len(fpr)) for text in (spreadsheet_text(model), operator)),
             *(pa.array(values, mask=np.isnan(values)) for values in numbers),
@@ -52,4 +49,4 @@ def _batches(space: RocSpace) -> Iterator[tuple[str, str, Floats, Floats, Floats
         every = curve.cuts()
         for start in range(0, len(every), _BATCH):
             cuts = every[start : start + _BATCH]
-            yield model, str(curve.rule(0).operator), curve.sign * cuts, *curve.rates_at(cuts)
+            yield model, curve.rule(0).operator, curve.sign * cuts, *curve.rates_at(cuts)

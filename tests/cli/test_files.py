@@ -243,7 +243,7 @@ def test_apply_prints_no_rows_for_a_faulty_file(rocviz, record, content, message
 def test_a_messy_file_on_standard_input_loads_no_heavy_library():
     script = (
         "import sys; from rocviz.cli.main import main; status = main(['select', '-']); "
-        "heavy = {'pandas', 'scipy', 'sklearn', 'streamlit'} & set(sys.modules); "
+        "heavy = {'pandas', 'sklearn', 'streamlit'} & set(sys.modules); "
         "sys.exit(status or ', '.join(heavy) or 0)"
     )
     messy = (

@@ -10,8 +10,9 @@ from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
 from rocviz.core.methods.selectors import SELECTORS
 from rocviz.core.roc.spaces import ClassifierSpace
-from rocviz.decision.decision import Decision
-from rocviz.decision.request import Request
+from rocviz.decision.making import decide, with_error_bars
+from rocviz.record.request import Request
+from rocviz.report.luck.evidence import evidence_of
 
 
 def select(world, **options):
@@ -69,7 +70,7 @@ def test_several_limits_in_doubt_make_one_warning():
 
 
 def test_an_interval_near_100_percent_keeps_its_ends_apart():
-    table, _ = select(World(400, 40_000), prior=0.001, cost_fn=50).statistics.evidence.blocks()
+    table, _ = evidence_of(select(World(400, 40_000), prior=0.001, cost_fn=50)).blocks()
     assert all(len(set(row[3].split(" to "))) == 2 for row in table.rows)
 
 
@@ -118,7 +119,7 @@ def test_one_positive_has_no_out_of_bag_cost():
 @pytest.mark.parametrize("asked", [{"compare": True}, {"bootstrap": 10}])
 def test_counted_classifiers_have_intervals_and_nothing_more(asked):
     space = ClassifierSpace(["a"], np.array([0.1]), np.array([0.8]), (100, 50))
-    decision = Decision(space, Request(Conditions(0.5)))
+    decision = decide(space, Request(Conditions(0.5)))
     assert record(decision)["evidence"]["counts"] == {"tp": 40, "fp": 10, "fn": 10, "tn": 90}
     with pytest.raises(InputError, match="needs each row's scores"):
-        decision.add_error_bars(**asked)
+        with_error_bars(decision, **asked)

@@ -10,9 +10,11 @@ import pytest
 
 import rocviz
 from rocviz.core.conditions import Conditions
-from rocviz.core.methods.picks import Performance
-from rocviz.decision.record import rule_of_record
-from rocviz.report import sections, tables, wording
+from rocviz.core.performance import Performance
+from rocviz.core.rules.kinds import rule_from_dict
+from rocviz.decision.library import decision_from_json
+from rocviz.record.reading import parse_record
+from rocviz.report import sections, wording
 
 # Thresholds in turn reach (FPR, TPR) = (0, 0.6), then (1/3, 0.8), then (0.5, 1).
 LABELS = [1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 0]
@@ -126,10 +128,9 @@ def test_intervals_near_100_percent_keep_their_ends_apart():
 def test_a_large_plain_answer_fits_no_calibration(monkeypatch):
     monkeypatch.setattr(sections, "QUICK", 10)
     decision = rocviz.select(LABELS, SCORES)
-    assert "quick: calibrated and blend" in str(decision)
-    assert "calibration" not in vars(decision.validation)
+    assert "keep the answer quick" in str(decision)
+    assert "picks" not in vars(decision)
     assert {"calibrated", "blend"} <= set(decision.to_dict()["picks"])
-    assert "quick: calibrated." in str(rocviz.select(LABELS, SCORES, selector="blend"))
 
 
 def test_no_cut_off_is_assumed_for_scores_that_are_not_probabilities():
@@ -139,7 +140,7 @@ def test_no_cut_off_is_assumed_for_scores_that_are_not_probabilities():
 def test_an_infinite_threshold_survives_strict_json():
     decision = rocviz.select([1, 0, 0], [math.inf, sys.float_info.max, 0], prior=0.5)
     json.loads(decision.to_json(), parse_constant=pytest.fail)
-    assert rule_of_record(decision.to_json()).threshold == math.inf
+    assert decision_from_json(decision.to_json()).pick.threshold == math.inf
 
 
 @pytest.mark.parametrize(
@@ -156,7 +157,7 @@ def test_an_infinite_threshold_survives_strict_json():
 )
 def test_a_bad_record_is_refused(text, cause):
     with pytest.raises(rocviz.InputError, match=cause):
-        rule_of_record(text)
+        rule_from_dict(parse_record(text)["pick"])
 
 
 @pytest.mark.parametrize(
@@ -174,9 +175,9 @@ def test_a_regret_that_is_only_rounding_shows_as_zero():
         return replace(rocviz.select(LABELS, SCORES).pick, test=test)
 
     one, other = pick(0.1, 0.8), pick(0.2, 0.9)
-    assert one.regret(other, "expected") != 0
-    assert tables.regret(one, other, "expected") == 0
-    assert tables.regret(pick(0.2, 0.8), other, "expected") == pytest.approx(0.05)
+    assert one.test.expected_cost != other.test.expected_cost
+    assert one.regret(other, "expected") == 0
+    assert pick(0.2, 0.8).regret(other, "expected") == pytest.approx(0.05)
 
 
 def test_among_many_models_the_few_winners_are_named_and_not_the_rest():

@@ -9,8 +9,11 @@ from hypothesis import strategies as st
 
 import rocviz
 from rocviz.core.errors import InputError
-from rocviz.core.rules.base import FLAG_EVERYBODY, FLAG_NOBODY, Rule
-from rocviz.decision.record import rule_of_record
+from rocviz.core.rules.blend import BlendRule
+from rocviz.core.rules.classifier import ClassifierRule
+from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
+from rocviz.core.rules.threshold import ThresholdRule
+from rocviz.decision.library import decision_from_json
 from rocviz.report.code import python_code, sql_code
 from tests.brute_force import labelled_scores, rates
 
@@ -50,7 +53,7 @@ def test_every_export_flags_the_rows_that_were_counted(sample, names, selector, 
     assert rates(flags, labels) == pytest.approx((decision.pick.fpr, decision.pick.tpr))
     assert by_python(decision.to_python(), scores) == flags
     assert by_sql(decision.to_sql(), scores) == flags
-    assert rule_of_record(decision.to_json()) == decision.pick.rule
+    assert decision_from_json(decision.to_json()).pick.rule == decision.pick.rule
     assert "nan" not in str(decision).split()
 
 
@@ -62,7 +65,7 @@ def test_neighbouring_floats_fall_on_their_own_sides(operator):
     infinite = math.inf if operator == ">=" else -math.inf
     edges = [0.35000000000000003, 0.0, 5e-324, sys.float_info.max]
     for threshold in [*wild.tolist(), *tiny.tolist(), *edges, infinite]:
-        rule = Rule("threshold", "s", operator, threshold)
+        rule = ThresholdRule("s", operator, threshold)
         around = [
             math.nextafter(threshold, -math.inf),
             threshold,
@@ -81,19 +84,19 @@ def test_a_blend_is_exported_to_the_last_bit():
     totals = blend.total(scores)
     for total in totals[:4].tolist():
         for threshold in (total, math.nextafter(total, math.inf)):
-            rule = Rule("blend", None, ">=", threshold, blend)
+            rule = BlendRule(blend, ">=", threshold)
             expected = (totals >= threshold).tolist()
             assert by_sql(sql_code(rule), scores) == expected
             assert by_python(python_code(rule, NAMES), scores) == expected
 
 
 def test_float32_scores_are_compared_in_float64():
-    rule = Rule("threshold", "s", ">=", 0.7)
+    rule = ThresholdRule("s", ">=", 0.7)
     assert by_python(python_code(rule, ["s"]), {"s": np.float32([0.7, 0.71])}) == [False, True]
 
 
 def test_a_missing_score_gets_no_verdict():
-    rule, scores = Rule("threshold", "s", "<=", 0.5), {"s": [0.1, None]}
+    rule, scores = ThresholdRule("s", "<=", 0.5), {"s": [0.1, None]}
     assert by_sql(sql_code(rule), scores) == [1, None]
     with pytest.raises(ValueError, match="missing"):
         by_python(python_code(rule, ["s"]), scores)
@@ -108,4 +111,4 @@ def test_the_named_rules_ignore_the_scores(rule, verdict):
 
 def test_a_classifier_has_no_code():
     with pytest.raises(InputError, match="Run that classifier"):
-        sql_code(Rule("classifier", "A"))
+        sql_code(ClassifierRule("A"))

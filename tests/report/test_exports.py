@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import rocviz
-from rocviz.report.exports import EXPORTS
 from tests.brute_force import rates
 
 HOSTILE = "=1+1</script><img src=x onerror=alert(1)>\x1b[2J"
@@ -22,7 +21,7 @@ def decision():
 
 
 def test_each_row_of_the_thresholds_is_what_its_rule_reaches(decision):
-    rows = list(csv.DictReader(io.StringIO(EXPORTS[".csv"].data(decision).decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(decision.to_bytes(".csv").decode("utf-8-sig"))))
     assert len(rows) == sum(len(set(scores)) for scores in SCORES.values())
     assert {row["model"] for row in rows} == {"'" + HOSTILE, "p"}
     for row in rows:
@@ -50,4 +49,4 @@ def test_a_refused_export_leaves_the_file_as_it_was(tmp_path):
     with pytest.raises(rocviz.InputError, match="cannot be written"):
         decision.save(tmp_path / "absent" / "report.json")
     assert "Use A" in decision.to_html()
-    assert b'"A","",,0.1,0.6' in EXPORTS[".csv"].data(decision)
+    assert b'"A","",,0.1,0.6' in decision.to_bytes(".csv")

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,23 +12,26 @@ from rocviz.core.arrays import Floats
 from rocviz.core.calibration.bins import ClassSizes
 from rocviz.core.calibration.calibrator import Calibrator, calibrate
 from rocviz.core.calibration.stacking import MOST_MEMBERS, stack
+from rocviz.core.lazy import lazy
 from rocviz.core.roc.curves import Curve
 from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.roc.thresholds import short_threshold
-from rocviz.core.rules.base import FLAG_EVERYBODY, FLAG_NOBODY, Rule
-from rocviz.core.rules.blend import Blend
+from rocviz.core.rules.base import Rule
+from rocviz.core.rules.blend import Blend, BlendRule
+from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
 
 _LEVELS = np.linspace(-18.5, 18.5, 297)
-"""The logs of the slopes at which the entrants are compared: from about 1e-8 to 1e8."""
+"""The logs of the slopes at which the scores are compared: from about 1e-8 to 1e8."""
 _BORDERS = (_LEVELS[:-1] + _LEVELS[1:]) / 2
 _CLEARLY = 1.0
-"""The standard errors by which another entrant must beat the favourite."""
+"""The standard errors by which another score must beat the favourite."""
 _LEEWAY = 0.004
 """A threshold may miss the evidence asked for by this much, so as to have fewer digits."""
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class CalibratedScore:
     """A calibrated score. `rule` takes a threshold on its own scale, which is `sign` × cut."""
 
     calibrator: Calibrator
@@ -46,12 +50,12 @@ class Entrant:
         return self.rule(short_threshold(flagged, spared))
 
 
-class Contest:
-    """The first entrant is the favourite. It yields only at slopes where it clearly costs more."""
+class Cutoffs:
+    """The first score is the favourite. It yields only at slopes where it clearly costs more."""
 
-    def __init__(self, entrants: Sequence[Entrant], sizes: ClassSizes) -> None:
-        self.entrants = entrants
-        fpr, tpr = np.array([e.calibrator.rates_at(_LEVELS) for e in entrants]).swapaxes(0, 1)
+    def __init__(self, scores: Sequence[CalibratedScore], sizes: ClassSizes) -> None:
+        self.scores = scores
+        fpr, tpr = np.array([e.calibrator.rates_at(_LEVELS) for e in scores]).swapaxes(0, 1)
         slopes = np.exp(_LEVELS)
         cost = 1 - tpr + slopes * fpr
         variance = _variance(tpr, sizes.positives) + slopes**2 * _variance(fpr, sizes.negatives)
@@ -62,11 +66,11 @@ class Contest:
     def rule_at(self, slope: float) -> Rule:
         evidence = math.log(slope) if slope > 0 else -math.inf
         winner = int(self.winners[_BORDERS.searchsorted(evidence, "right")])
-        return self.entrants[winner].rule_from(evidence)
+        return self.scores[winner].rule_from(evidence)
 
     def marks(self) -> Floats:
         """A few hundred slopes, closest together where the rule's rates change fastest."""
-        winners = [self.entrants[k].calibrator for k in sorted(set(self.winners.tolist()))]
+        winners = [self.scores[k].calibrator for k in sorted(set(self.winners.tolist()))]
         ends = np.array([fit.evidence[[0, -1]] for fit in winners])
         at_bins = np.sort(np.concatenate([fit.at(fit.bins.centres) for fit in winners]))
         levels = (
@@ -94,13 +98,13 @@ class Calibration:
         self.calibrators = dict(zip(curves, fits, strict=True))
         self.ranked = sorted(zip(curves.values(), fits, strict=True), key=lambda pair: pair[1].loss)
 
-    @cached_property
-    def single(self) -> Contest:
+    @lazy
+    def single(self) -> Cutoffs:
         """Among the models, with the lowest log-loss as favourite."""
-        entrants = [Entrant(fit, curve.sign, curve.rule) for curve, fit in self.ranked]
-        return Contest(entrants, self.sizes)
+        scores = [CalibratedScore(fit, curve.sign, curve.rule) for curve, fit in self.ranked]
+        return Cutoffs(scores, self.sizes)
 
-    @cached_property
+    @lazy
     def _stacked(self) -> tuple[Blend, Calibrator] | None:
         return stack(self._sample, self.ranked[:MOST_MEMBERS], self.sizes)
 
@@ -109,11 +113,19 @@ class Calibration:
         """None where only one model earns a weight."""
         return self._stacked and self._stacked[0]
 
-    @cached_property
-    def blended(self) -> Contest:
+    @lazy
+    def blended(self) -> Cutoffs:
         """Among the blend and the models, with the blend as favourite."""
         if self._stacked is None:
             return self.single
         blend, calibrator = self._stacked
-        favourite = Entrant(calibrator, 1, partial(Rule, "blend", None, ">=", blend=blend))
-        return Contest([favourite, *self.single.entrants], self.sizes)
+        favourite = CalibratedScore(calibrator, 1, partial(BlendRule, blend, ">="))
+        return Cutoffs([favourite, *self.single.scores], self.sizes)
+
+
+_FITTED: WeakKeyDictionary[ScoreSpace, Calibration] = WeakKeyDictionary()
+
+
+def calibration_of(space: ScoreSpace) -> Calibration:
+    """Fitted once, and freed with the space."""
+    return _FITTED.get(space) or _FITTED.setdefault(space, Calibration(space.sample, space.curves))

@@ -6,10 +6,10 @@ import numpy as np
 
 from rocviz.core.conditions import Conditions
 from rocviz.core.limits import Limits
-from rocviz.core.methods.picks import Performance
-from rocviz.core.methods.selectors import cheapest
+from rocviz.core.performance import Performance
 from rocviz.core.roc.hull import Hull
 from rocviz.core.rules.base import Rule
+from rocviz.core.ties import cheapest
 
 _SLACK = 1e-9
 

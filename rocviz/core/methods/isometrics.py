@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocviz.core.arrays import Floats
+from rocviz.core.arrays import Floats, ratio
 from rocviz.core.conditions import Conditions
-from rocviz.core.methods.selectors import cheapest
 from rocviz.core.methods.steps import Steps, steps_between
 from rocviz.core.roc.hull import Hull
 from rocviz.core.rules.base import Rule
+from rocviz.core.ties import winner
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Measure:
         """The best candidate. Ties go as they do for the selectors."""
         values = self.value(conditions, hull.fpr, hull.tpr)
         losses = np.nan_to_num(values if self.is_cost else -values, nan=np.inf)
-        return hull.rule(int(cheapest(losses)[0]))
+        return hull.rule(winner(losses, hull.fpr))
 
     def steps(self, hull: Hull) -> Steps:
         """The best candidates at every `slope` from 1e-4 to 1e4."""
@@ -60,16 +60,8 @@ def _changes(choose: Callable[[float], Rule], low: float, high: float) -> list[f
     return _changes(choose, low, middle) + _changes(choose, middle, high)
 
 
-def _ratio(part: Floats, whole: Floats) -> Floats:
-    return part / np.where(whole > 0, whole, np.nan)
-
-
 def _accuracy(conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
     return 1 - Conditions(conditions.prior).expected_cost(fpr, tpr)
-
-
-def _precision(conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
-    return _ratio(conditions.prior * tpr, conditions.flag_rate(fpr, tpr))
 
 
 def _f1(conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
@@ -84,7 +76,7 @@ def _mcc(conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
     """Youden's J, times the spread of the labels over the spread of the flags."""
     flags = conditions.flag_rate(fpr, tpr) * conditions.flag_rate(1 - fpr, 1 - tpr)
     labels = conditions.prior * (1 - conditions.prior)
-    return _ratio((tpr - fpr) * labels**0.5, np.sqrt(flags))
+    return ratio((tpr - fpr) * labels**0.5, np.sqrt(flags))
 
 
 MEASURES = {
@@ -99,7 +91,7 @@ MEASURES = {
             sees_prior=False,
             is_cost=True,
         ),
-        Measure("precision", "Precision", _precision),
+        Measure("precision", "Precision", Conditions.ppv),
         Measure("f1", "F1", _f1),
         Measure("youden", "Youden's J", _youden, sees_prior=False),
         Measure("mcc", "MCC", _mcc),

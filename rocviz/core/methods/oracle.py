@@ -3,11 +3,11 @@
 import numpy as np
 
 from rocviz.core.conditions import Conditions, Metric
-from rocviz.core.methods.selectors import cheapest
 from rocviz.core.methods.steps import Steps, steps_between
 from rocviz.core.roc.geometry import upper_hull
 from rocviz.core.roc.spaces import RocSpace
 from rocviz.core.rules.base import Rule
+from rocviz.core.ties import winner
 
 ORACLE = "oracle"
 ORACLE_TITLE = "Oracle"
@@ -18,11 +18,11 @@ class Oracle:
     """The validation hull's candidates, with the `fpr` and `tpr` that each has on the test data."""
 
     def __init__(self, validation: RocSpace, test: RocSpace) -> None:
-        self.rules = validation.hull.rules
+        self.rules, self._measured_fpr = validation.hull.rules, validation.hull.fpr
         self.fpr, self.tpr = test.rates_of(self.rules)
 
     def choose(self, conditions: Conditions, metric: Metric) -> Rule:
-        return self.rules[int(cheapest(conditions.cost(metric, self.fpr, self.tpr))[0])]
+        return self.rules[winner(conditions.cost(metric, self.fpr, self.tpr), self._measured_fpr)]
 
     def steps(self) -> Steps:
         """The picks at all slopes of the chosen metric."""

@@ -7,40 +7,10 @@ from dataclasses import dataclass
 from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.methods.oracle import ORACLE, Oracle
 from rocviz.core.methods.selectors import Selector, selectors_for
+from rocviz.core.performance import Performance, evaluate
 from rocviz.core.roc.spaces import RocSpace
-from rocviz.core.rules.base import Kind, Operator, Rule
-
-
-@dataclass(frozen=True)
-class Performance:
-    """A point in ROC space, valued under some conditions."""
-
-    fpr: float
-    tpr: float
-    conditions: Conditions
-
-    def cost(self, metric: Metric) -> float:
-        return self.conditions.cost(metric, self.fpr, self.tpr)
-
-    @property
-    def expected_cost(self) -> float:
-        return self.cost("expected")
-
-    @property
-    def normalized_cost(self) -> float:
-        return self.cost("normalized")
-
-    @property
-    def ppv(self) -> float | None:
-        return self.conditions.ppv(self.fpr, self.tpr)
-
-    @property
-    def npv(self) -> float | None:
-        return self.conditions.npv(self.fpr, self.tpr)
-
-    @property
-    def flag_rate(self) -> float:
-        return self.conditions.flag_rate(self.fpr, self.tpr)
+from rocviz.core.rules.base import Operator, Rule, ScoreRule
+from rocviz.core.ties import excess
 
 
 @dataclass(frozen=True)
@@ -60,11 +30,12 @@ class Pick(Performance):
         conditions: Conditions,
         test: RocSpace | None = None,
     ) -> "Pick":
-        on_test = None if test is None else Performance(*test.rates(rule), conditions)
-        return cls(*validation.rates(rule), conditions, selector, rule, on_test)
+        on_test = None if test is None else evaluate(rule, test, conditions)
+        measured = vars(evaluate(rule, validation, conditions))
+        return cls(**measured, selector=selector, rule=rule, test=on_test)
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> str:
         return self.rule.kind
 
     @property
@@ -73,16 +44,16 @@ class Pick(Performance):
 
     @property
     def operator(self) -> Operator | None:
-        return self.rule.operator
+        return self.rule.operator if isinstance(self.rule, ScoreRule) else None
 
     @property
     def threshold(self) -> float | None:
-        return self.rule.threshold
+        return self.rule.threshold if isinstance(self.rule, ScoreRule) else None
 
     def regret(self, oracle: "Pick", metric: Metric) -> float:
         """Test cost above the oracle's. Both picks need test data."""
         assert self.test is not None and oracle.test is not None
-        return self.test.cost(metric) - oracle.test.cost(metric)
+        return excess(self.test.cost(metric), oracle.test.cost(metric))
 
     def distance(self, oracle: "Pick") -> float:
         """Euclidean distance to the oracle, in validation ROC space."""
@@ -99,7 +70,7 @@ def all_picks(
 ) -> dict[str, Pick]:
     """Each selector's pick by name (all that can work, by default), and with `test` the oracle."""
     rules = {
-        selector.name: selector.choose(validation, conditions, metric)
+        selector.name: selector.fit(validation, conditions, metric)
         for selector in (selectors_for(validation) if selectors is None else selectors)
     }
     if test is not None:

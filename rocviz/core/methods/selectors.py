@@ -1,6 +1,6 @@
 """The ways to choose a rule from validation data. A new selector is one entry in `SELECTORS`."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
@@ -8,15 +8,14 @@ from typing import Literal, Protocol
 import numpy as np
 
 from rocviz.core.arrays import Floats, Ints
-from rocviz.core.calibration.cutoffs import Contest
+from rocviz.core.calibration.cutoffs import Calibration, Cutoffs, calibration_of
 from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.errors import InputError
+from rocviz.core.methods.base import Method
 from rocviz.core.methods.steps import Steps, steps_between
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule
-
-TIE = 1e-12
-"""Costs within this relative distance are equal."""
+from rocviz.core.ties import cheapest, winner
 
 Follows = Literal["expected", "normalized", "metric", "nothing"]
 
@@ -31,18 +30,11 @@ class Points(Protocol):
     def tpr(self) -> Floats: ...
 
 
-def cheapest(costs: Floats) -> Ints:
-    """All positions that tie for the lowest cost. Among candidates, the first one wins."""
-    lowest = costs.min()
-    return np.flatnonzero(costs <= lowest + TIE * abs(lowest))
-
-
 @dataclass(frozen=True)
-class Selector(ABC):
-    """A way to choose a rule.
+class Selector(Method):
+    """A method whose pick depends on the conditions through one slope at most.
 
-    Its pick depends on the conditions through one slope at most. `follows` says whose: that of
-    expected cost, of normalized cost, of whichever metric was chosen, or none.
+    `follows` says whose: that of expected cost, of normalized cost, of the chosen metric, or none.
     """
 
     name: str
@@ -59,7 +51,7 @@ class Selector(ABC):
             return 1.0
         return conditions.under(metric if self.follows == "metric" else self.follows).slope
 
-    def choose(self, space: RocSpace, conditions: Conditions, metric: Metric = "expected") -> Rule:
+    def fit(self, space: RocSpace, conditions: Conditions, metric: Metric = "expected") -> Rule:
         if reason := self.obstacle(space):
             raise InputError(reason)
         return self.at_slope(space, self.slope(conditions, metric))
@@ -88,10 +80,13 @@ class CornerSelector(Selector):
 
     def ties(self, space: RocSpace, slope: float) -> Ints:
         """The candidates that share the least loss."""
-        return cheapest(self.loss(space.hull, slope, space.prior or np.nan))
+        return cheapest(self._losses(space, slope))
+
+    def _losses(self, space: RocSpace, slope: float) -> Floats:
+        return self.loss(space.hull, slope, space.prior or np.nan)
 
     def at_slope(self, space: RocSpace, slope: float) -> Rule:
-        return space.hull.rule(int(self.ties(space, slope)[0]))
+        return space.hull.rule(winner(self._losses(space, slope), space.hull.fpr))
 
     def steps(self, space: RocSpace) -> Steps:
         slopes = np.empty(0) if self.follows == "nothing" else space.hull.edge_slopes
@@ -102,7 +97,7 @@ class CornerSelector(Selector):
 class CalibratedSelector(Selector):
     """Flags where calibrated scores make a positive at least `slope` times likelier."""
 
-    contest: Callable[[ScoreSpace], Contest]
+    cutoffs: Callable[[Calibration], Cutoffs]
 
     def obstacle(self, space: RocSpace) -> str | None:
         if isinstance(space, ScoreSpace):
@@ -114,13 +109,13 @@ class CalibratedSelector(Selector):
 
     def at_slope(self, space: RocSpace, slope: float) -> Rule:
         assert isinstance(space, ScoreSpace)
-        return self.contest(space).rule_at(slope)
+        return self.cutoffs(calibration_of(space)).rule_at(slope)
 
     def steps(self, space: RocSpace) -> Steps:
         """A fine table: these picks move smoothly, so no table is exact."""
         assert isinstance(space, ScoreSpace)
-        contest = self.contest(space)
-        return steps_between(contest.marks(), contest.rule_at)
+        cutoffs = self.cutoffs(calibration_of(space))
+        return steps_between(cutoffs.marks(), cutoffs.rule_at)
 
 
 def _cost_at_slope(points: Points, slope: float, _prior: float) -> Floats:
@@ -179,14 +174,14 @@ SELECTORS: dict[str, Selector] = {
             "Calibrated",
             "The best model after calibration, cut where its odds justify a flag.",
             "metric",
-            lambda space: space.calibration.single,
+            lambda calibration: calibration.single,
         ),
         CalibratedSelector(
             "blend",
             "Blend",
             "The calibrated models combined, cut where their odds justify a flag.",
             "metric",
-            lambda space: space.calibration.blended,
+            lambda calibration: calibration.blended,
         ),
     )
 }

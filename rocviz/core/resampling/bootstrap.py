@@ -5,25 +5,40 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 
 from rocviz.core.arrays import Floats
 from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.errors import InputError
-from rocviz.core.methods.selectors import CornerSelector, Selector
+from rocviz.core.methods.base import Method
+from rocviz.core.methods.selectors import CornerSelector
 from rocviz.core.resampling.corner_search import CornerSearch
 from rocviz.core.resampling.resamples import Resample, Strata
-from rocviz.core.roc.spaces import RocSpace, ScoreSpace
+from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.rules.base import Rule
+from rocviz.core.rules.threshold import ThresholdRule
 from rocviz.core.stats.binomial import TAIL, Interval
 from rocviz.core.stats.counts import Counts
 
 FEWEST_REPLICATES, MOST_REPLICATES = 2, 100_000
 
-Method = Selector | Callable[[RocSpace], Rule]
-"""A way to choose a rule. A function may raise `InputError` where it finds none."""
 Progress = Callable[[int, int], None]
+
+
+class Choice(NamedTuple):
+    """What is kept of a resample's rule. Each has a blend of its own, which is not worth it."""
+
+    kind: str
+    model: str | None
+    threshold: float | None
+
+    @classmethod
+    def of(cls, rule: Rule) -> "Choice":
+        return cls(
+            rule.kind, rule.model, rule.threshold if isinstance(rule, ThresholdRule) else None
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +52,7 @@ class Replays:
     rule: Rule
     in_sample_cost: float
     ceiling: float
-    picks: list[Rule | None]
+    picks: list[Choice | None]
     costs: Floats
 
     @property
@@ -85,20 +100,15 @@ def bootstrap(
     search = cache(lambda: CornerSearch(strata, list(space.curves.values())))
     points = lru_cache(1)(lambda resample: search().points(resample))
 
-    def choose(method: Method, space: RocSpace) -> Rule:
-        if isinstance(method, Selector):
-            return method.choose(space, conditions, metric)
-        return method(space)
-
     def replay(method: Method, resample: Resample) -> Rule | None:
         if isinstance(method, CornerSelector):
             return search().pick(points(resample), method, method.slope(conditions, metric))
         try:
-            return choose(method, resample.space)
+            return method.fit(resample.space, conditions, metric)
         except InputError:
             return None
 
-    picks: dict[str, list[Rule | None]] = {name: [] for name in methods}
+    picks: dict[str, list[Choice | None]] = {name: [] for name in methods}
     costs = {name: np.full(replicates, np.nan) for name in methods}
     for done, resample in enumerate(strata.resamples(replicates, seed)):
         measured: dict[Rule, float] = {}
@@ -108,12 +118,11 @@ def bootstrap(
                 if rule not in measured:
                     measured[rule] = conditions.cost(metric, *resample.out_of_bag_rates(rule))
                 costs[name][done] = measured[rule]
-            # Each resample has a blend of its own, whose tables are not worth keeping.
-            picks[name].append(Rule("blend") if rule and rule.blend else rule)
+            picks[name].append(None if rule is None else Choice.of(rule))
         if progress:
             progress(done + 1, replicates)
 
-    rules = {name: choose(method, space) for name, method in methods.items()}
+    rules = {name: method.fit(space, conditions, metric) for name, method in methods.items()}
     return {
         name: Replays(rule, *_in_sample(space, rule, conditions, metric), picks[name], costs[name])
         for name, rule in rules.items()

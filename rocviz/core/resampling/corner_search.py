@@ -10,12 +10,14 @@ from functools import lru_cache
 import numpy as np
 
 from rocviz.core.arrays import Bools, Floats, Masses
-from rocviz.core.methods.selectors import CornerSelector, cheapest
+from rocviz.core.methods.selectors import CornerSelector
 from rocviz.core.resampling.resamples import Resample, Strata
 from rocviz.core.roc.curves import Curve
 from rocviz.core.roc.ranking import sort_order
 from rocviz.core.roc.thresholds import short_threshold
-from rocviz.core.rules.base import FLAG_EVERYBODY, FLAG_NOBODY, Rule
+from rocviz.core.rules.base import Rule
+from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
+from rocviz.core.ties import winner
 
 _NAMED = (FLAG_NOBODY, FLAG_EVERYBODY)
 
@@ -97,9 +99,7 @@ class CornerSearch:
         return ResampledPoints(fpr, tpr, positives / (positives + negatives), resample)
 
     def pick(self, points: ResampledPoints, selector: CornerSelector, slope: float) -> Rule:
-        """Ties go to the lowest FPR, then to a named rule, then to the first model."""
-        tied = cheapest(selector.loss(points, slope, points.prior))
-        point = int(tied[0] if len(tied) == 1 else tied[cheapest(points.fpr[tied])[0]])
+        point = winner(selector.loss(points, slope, points.prior), points.fpr)
         if point < len(_NAMED):
             return _NAMED[point]
         model = int(self._starts.searchsorted(point, "right")) - 1

@@ -1,11 +1,11 @@
 """Stratified resamples of the validation rows."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from rocviz.core.arrays import Bools, Ints
+from rocviz.core.lazy import lazy
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.rules.base import Rule
@@ -15,7 +15,7 @@ class Strata:
     """A sample with its positives first, so that each class is a slice."""
 
     def __init__(self, sample: Sample) -> None:
-        self.sample = rows_of(sample, np.argsort(~sample.labels, kind="stable"))
+        self.sample = sample.take(np.argsort(~sample.labels, kind="stable"))
         self.positives = int(np.count_nonzero(sample.labels))
 
     def resamples(self, count: int, seed: int) -> Iterator["Resample"]:
@@ -27,15 +27,6 @@ class Strata:
             yield Resample(self, np.concatenate(drawn))
 
 
-def rows_of(sample: Sample, rows: Ints) -> Sample:
-    return Sample(
-        sample.labels.take(rows),
-        {model: scores.take(rows) for model, scores in sample.scores.items()},
-        None if sample.weights is None else sample.weights.take(rows),
-        sample.lower_is_positive,
-    )
-
-
 class Resample:
     """The `rows` drawn, and how many times each row of the strata was."""
 
@@ -45,9 +36,9 @@ class Resample:
         self._left_out = self.counts == 0
         self._left_out_masses = self._class_masses(self._left_out)
 
-    @cached_property
+    @lazy
     def space(self) -> ScoreSpace:
-        return ScoreSpace(rows_of(self.strata.sample, self.rows))
+        return ScoreSpace(self.strata.sample.take(self.rows))
 
     def out_of_bag_rates(self, rule: Rule) -> tuple[float, float]:
         """FPR and TPR on the rows not drawn; NaN for a class that has none."""

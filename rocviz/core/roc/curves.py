@@ -1,15 +1,17 @@
 """One model's exact ROC curve."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from rocviz.core.arrays import Floats, Masses
+from rocviz.core.lazy import lazy
 from rocviz.core.roc.ranking import Ranking
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.thresholds import short_threshold
-from rocviz.core.rules.base import FLAG_EVERYBODY, Rule
+from rocviz.core.rules.base import Rule
+from rocviz.core.rules.constant import FLAG_EVERYBODY
+from rocviz.core.rules.threshold import ThresholdRule
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +50,8 @@ class Curve:
             return FLAG_EVERYBODY
         return self.rule(short_threshold(self.sign * float(cut), self.sign * max(below)))
 
-    def rule(self, threshold: float) -> Rule:
-        return Rule("threshold", self.model, ">=" if self.sign > 0 else "<=", threshold)
+    def rule(self, threshold: float) -> ThresholdRule:
+        return ThresholdRule(self.model, ">=" if self.sign > 0 else "<=", threshold)
 
     def cuts(self) -> Floats:
         """Every distinct cut, highest first: the order in which the curve is traced."""
@@ -68,7 +70,7 @@ class Curve:
             self.positives.mass_from(starts)[::-1],
         )
 
-    @cached_property
+    @lazy
     def auc(self) -> float:
         """Area under the curve: the chance that a positive outranks a negative, ties halved."""
         positives, negatives = self.positives, self.negatives

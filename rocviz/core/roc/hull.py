@@ -10,7 +10,8 @@ import numpy as np
 from rocviz.core.arrays import Floats, Ints, Masses
 from rocviz.core.roc.curves import Curve
 from rocviz.core.roc.geometry import ROUNDING, chain_hull, upper_hull
-from rocviz.core.rules.base import FLAG_EVERYBODY, FLAG_NOBODY, Rule
+from rocviz.core.rules.base import Rule
+from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
 
 _BLOCK = 32
 _SKETCH_FROM = 20_000

@@ -96,22 +96,6 @@ def _pooled(scores: Floats, weights: Floats) -> tuple[Floats, Floats]:
 
 
 def sort_order(scores: Floats) -> tuple[Ints, Floats]:
-    """An order that sorts `scores`, and the sorted scores.
-
-    A plain sort is several times faster than `argsort`. So each score's lowest bits are
-    replaced by its row number, and the few rows that this misplaces are put right afterwards.
-    """
-    row_bits = (1 << len(scores).bit_length()) - 1
-    bits = scores.view(np.int64)
-    keys = bits >> 63
-    keys &= np.iinfo(np.int64).max
-    keys ^= bits  # these integers are ordered as the floats are
-    keys &= ~row_bits
-    keys |= np.arange(len(scores))
-    keys.sort()
-    keys &= row_bits
-    ascending = scores.take(keys)
-    if (ascending[1:] < ascending[:-1]).any():
-        repair = ascending.argsort(kind="stable")  # linear on nearly sorted input
-        return keys.take(repair), ascending.take(repair)
-    return keys, ascending
+    """An order that sorts `scores`, and the sorted scores."""
+    order = scores.argsort()
+    return order, scores.take(order)

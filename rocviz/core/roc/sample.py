@@ -1,12 +1,15 @@
 """Labelled scores, complete and ready to rank."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
-from rocviz.core.arrays import Bools, Floats
+from rocviz.core.arrays import Bools, Floats, Ints
 from rocviz.core.errors import InputError
+from rocviz.core.lazy import lazy
+from rocviz.core.rules.base import Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +72,28 @@ class Sample:
             _check_weights(weights)
             unusable = incomplete | (weights == 0)
             incomplete = incomplete & (weights != 0)
-        if unusable.any():
-            kept = np.flatnonzero(~unusable)
-            labels = labels[kept]
-            scores = {model: values[kept] for model, values in scores.items()}
-            weights = None if weights is None else weights[kept]
-        dropped = int(np.count_nonzero(incomplete))
-        return cls(labels, dict(scores), weights, frozenset(lower_is_positive), dropped)
+        whole: dict[str, Any] = {"labels": labels, "scores": dict(scores), "weights": weights}
+        return cls(
+            **(_taken(whole, np.flatnonzero(~unusable)) if unusable.any() else whole),
+            lower_is_positive=frozenset(lower_is_positive),
+            rows_dropped=int(np.count_nonzero(incomplete)),
+        )
+
+    def take(self, rows: Ints) -> "Sample":
+        """These rows of every column, whatever columns a sample has."""
+        return type(self)(**_taken({f.name: getattr(self, f.name) for f in fields(self)}, rows))
+
+    @lazy
+    def class_sizes(self) -> tuple[float, float]:
+        """The numbers of negatives and of positives, by weight."""
+        negatives, positives = np.bincount(self.labels, self.weights, minlength=2).tolist()
+        return negatives, positives
+
+    def rates(self, rule: Rule) -> tuple[float, float]:
+        """The FPR and TPR of any rule, by counting its flags."""
+        cells = 2 * self.labels + rule.flags(self.scores, len(self))
+        tn, fp, fn, tp = np.bincount(cells, self.weights, minlength=4).tolist()
+        return fp / (fp + tn), tp / (tp + fn)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -83,9 +101,13 @@ class Sample:
     @property
     def prior(self) -> float:
         """The sample's own share of positives, by weight."""
-        if self.weights is None:
-            return int(np.count_nonzero(self.labels)) / len(self.labels)
-        return float(self.weights[self.labels].sum() / self.weights.sum())
+        return self.class_sizes[1] / sum(self.class_sizes)
+
+
+def _taken(value: Any, rows: Ints) -> Any:
+    if isinstance(value, Mapping):
+        return {name: _taken(item, rows) for name, item in value.items()}
+    return value.take(rows) if isinstance(value, np.ndarray) else value
 
 
 def _check_weights(weights: Floats) -> None:

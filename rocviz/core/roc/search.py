@@ -12,16 +12,17 @@ import numpy as np
 
 from rocviz.core.arrays import Bools, Floats, Ints
 from rocviz.core.conditions import Conditions
-from rocviz.core.methods.selectors import TIE, cheapest
+from rocviz.core.limits import Test
 from rocviz.core.roc.geometry import upper_hull
 from rocviz.core.roc.hull import Hull
 from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
-from rocviz.core.rules.base import FLAG_EVERYBODY, FLAG_NOBODY, Rule
+from rocviz.core.rules.base import Rule
+from rocviz.core.rules.classifier import ClassifierRule
+from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
+from rocviz.core.ties import TIE, winner
 
 Loss = Callable[[Floats, Floats], Floats]
 """A value of FPR and TPR that never falls as FPR rises, and moves one way with TPR."""
-Test = Callable[[Floats, Floats], Bools]
-"""Whether points have some `Loss` within a bound."""
 
 _FAN = 32
 _MARGIN = 1e-9
@@ -52,11 +53,11 @@ class _Points:
         model = space.models[self.owner[point]]
         if isinstance(space, ScoreSpace):
             return space.curves[model].rule_at(self.cut[point])
-        return Rule("classifier", model)
+        return ClassifierRule(model)
 
 
 def best_rule(space: RocSpace, region: Sequence[Test], loss: Loss) -> Rule | None:
-    """The rule in `region` with the least loss; ties go to the lowest FPR, then the first model."""
+    """The rule in `region` with the least loss."""
 
     def rivals(found: _Points) -> Test:
         least = loss(found.fpr, found.tpr).min()
@@ -65,17 +66,15 @@ def best_rule(space: RocSpace, region: Sequence[Test], loss: Loss) -> Rule | Non
     points = _contenders(space, region, rivals)
     if not len(points.fpr):
         return None
-    tied = cheapest(loss(points.fpr, points.tpr))
-    tied = tied[cheapest(points.fpr[tied])]
-    return points.rule(space, int(tied[points.owner[tied].argmin()]))
+    return points.rule(space, winner(loss(points.fpr, points.tpr), points.fpr, points.owner))
 
 
 def cheapest_rule(space: RocSpace, region: Sequence[Test], conditions: Conditions) -> Rule | None:
     """`best_rule` by expected cost, with no search if the hull's own best is in `region`."""
     hull = space.hull
-    best = cheapest(conditions.expected_cost(hull.fpr, hull.tpr))[:1]
+    best = [winner(conditions.expected_cost(hull.fpr, hull.tpr), hull.fpr)]
     if all(test(hull.fpr[best], hull.tpr[best])[0] for test in region):
-        return hull.rule(int(best[0]))
+        return hull.rule(best[0])
     return best_rule(space, region, conditions.expected_cost)
 
 

@@ -2,38 +2,41 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
-from rocviz.core.arrays import Bools, Floats
-from rocviz.core.calibration.cutoffs import Calibration
+from rocviz.core.arrays import Floats
 from rocviz.core.errors import InputError
+from rocviz.core.lazy import lazy
 from rocviz.core.roc.curves import Curve, curves_of
 from rocviz.core.roc.hull import Hull, hull_of_curves, hull_of_points
 from rocviz.core.roc.sample import Sample
-from rocviz.core.rules.base import Rule
-from rocviz.core.rules.blend import Blend
-
-_COUNT_FROM = 50_000
+from rocviz.core.rules.base import Rule, ScoreRule
+from rocviz.core.rules.blend import Blend, BlendRule
+from rocviz.core.rules.classifier import ClassifierRule
+from rocviz.core.rules.constant import ConstantRule
 
 
 class RocSpace(ABC):
     """What selectors and the oracle may know about a set of models."""
 
     models: tuple[str, ...]
-    prior: float | None
-    """The rows' own share of positives; None where only rates are known."""
+    class_sizes: tuple[float, float] | None
+    """The numbers of negatives and of positives, by weight; None where only rates are known."""
 
-    @cached_property
+    @property
+    def prior(self) -> float | None:
+        """The rows' own share of positives."""
+        return self.class_sizes and self.class_sizes[1] / sum(self.class_sizes)
+
+    @lazy
     def hull(self) -> Hull:
         return self._hull()
 
     def rates(self, rule: Rule) -> tuple[float, float]:
         """The FPR and TPR that `rule` reaches here."""
-        if rule.kind in ("flag-nobody", "flag-everybody"):
-            flagged = float(rule.kind == "flag-everybody")
-            return flagged, flagged
+        if isinstance(rule, ConstantRule):
+            return float(rule.verdict), float(rule.verdict)
         return self._model_rates(rule)
 
     def rates_of(self, rules: Sequence[Rule]) -> tuple[Floats, Floats]:
@@ -51,19 +54,21 @@ class ScoreSpace(RocSpace):
     """Models that give scores, so each is a curve. Building one sorts; nothing after does."""
 
     prior: float
+    class_sizes: tuple[float, float]
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self.curves = curves_of(sample)
         self.models = tuple(self.curves)
         first = self.curves[self.models[0]]
-        self.prior = first.positives.total / (first.positives.total + first.negatives.total)
+        self.class_sizes = first.negatives.total, first.positives.total
         self._blend_curves: dict[Blend, Curve] = {}
-        self._first_counts: dict[Blend, tuple[Rule, tuple[float, float]]] = {}
 
-    @cached_property
-    def calibration(self) -> Calibration:
-        return Calibration(self.sample, self.curves)
+    def curve_of(self, rule: ScoreRule) -> Curve:
+        """The ROC curve that the rule's threshold lies on."""
+        if isinstance(rule, BlendRule):
+            return self.blend_curve(rule.blend)
+        return self.curves[rule.models[0]]
 
     def blend_curve(self, blend: Blend) -> Curve:
         """The ROC curve of a blend's totals on these rows."""
@@ -77,34 +82,13 @@ class ScoreSpace(RocSpace):
         return hull_of_curves(list(self.curves.values()))
 
     def _model_rates(self, rule: Rule) -> tuple[float, float]:
-        assert rule.threshold is not None
-        if rule.blend is None:
-            return self.curves[rule.models[0]].rates(rule.threshold)
-        # Counting is cheaper for one threshold, and ranking the totals for more.
-        if len(self.sample) >= _COUNT_FROM:
-            if rule.blend not in self._first_counts:
-                flagged = rule.blend.reaches(self.sample.scores, rule.threshold)
-                self._first_counts[rule.blend] = rule, self._rates_of_flags(flagged)
-            counted, rates = self._first_counts[rule.blend]
-            if counted == rule:
-                return rates
-        return self.blend_curve(rule.blend).rates(rule.threshold)
-
-    def _rates_of_flags(self, flagged: Bools) -> tuple[float, float]:
-        labels, weights = self.sample.labels, self.sample.weights
-        if weights is None:
-            curve, caught = self.curves[self.models[0]], int(np.count_nonzero(flagged & labels))
-            false_alarms = int(np.count_nonzero(flagged)) - caught
-            return false_alarms / curve.negatives.total, caught / curve.positives.total
-        tn, fp, fn, tp = np.bincount(2 * labels + flagged, weights, minlength=4).tolist()
-        return fp / (fp + tn), tp / (tp + fn)
+        if isinstance(rule, ScoreRule):
+            return self.curve_of(rule).rates(rule.threshold)
+        return self.sample.rates(rule)
 
 
 class ClassifierSpace(RocSpace):
-    """Discrete classifiers, so each is one point.
-
-    `class_sizes` is (negatives, positives), where all were measured on the same counted rows.
-    """
+    """Discrete classifiers, so each is one point."""
 
     def __init__(
         self,
@@ -128,11 +112,19 @@ class ClassifierSpace(RocSpace):
         self.models = tuple(names)
         self.fpr, self.tpr = fpr, tpr
         self.class_sizes = class_sizes
-        self.prior = None if class_sizes is None else class_sizes[1] / sum(class_sizes)
 
     def _hull(self) -> Hull:
-        return hull_of_points(self.fpr, self.tpr, lambda row: Rule("classifier", self.models[row]))
+        return hull_of_points(self.fpr, self.tpr, lambda row: ClassifierRule(self.models[row]))
 
     def _model_rates(self, rule: Rule) -> tuple[float, float]:
         assert rule.model is not None
         return self.points[rule.model]
+
+
+def with_rows(space: RocSpace, task: str) -> ScoreSpace:
+    if not isinstance(space, ScoreSpace):
+        raise InputError(
+            f"{task} needs each row's scores, which a table of classifiers does not give. "
+            "Use a file of labels and scores."
+        )
+    return space

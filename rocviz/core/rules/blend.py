@@ -2,16 +2,26 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import asdict, dataclass
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
-from rocviz.core.arrays import Bools, Floats
+from rocviz.core.arrays import Floats
 from rocviz.core.errors import InputError
+from rocviz.core.lazy import lazy
+from rocviz.core.rules.base import (
+    Columns,
+    Data,
+    Operator,
+    ScoreRule,
+    damaged,
+    read_cut,
+    read_model,
+    read_number,
+)
 
-_MARGIN = 1e-6
 _CHUNK = 16_384
 """Rows worked on at once: few enough to stay in the cache."""
 
@@ -38,7 +48,7 @@ class Term:
                 "and points for each. Export the decision again."
             )
 
-    @cached_property
+    @lazy
     def _pieces(self) -> tuple[Floats, Floats, Floats]:
         knots, points = np.array(self.scores), np.array(self.points)
         return knots, points, np.append(np.diff(points) / np.diff(knots), 0.0)
@@ -57,18 +67,14 @@ class Term:
         inside += points.take(piece)
         return inside
 
-    def sure_sides(self, scores: Floats, share: float) -> tuple[Bools, Bools]:
-        """Which scores earn at most, and which at least, this share of the range of points.
+    @classmethod
+    def from_dict(cls, data: Data) -> Self:
+        def numbers(key: str) -> tuple[float, ...]:
+            if not isinstance(values := data.get(key), list):
+                raise damaged(key, "a list of numbers")
+            return tuple(read_number(value, key) for value in values)
 
-        Scores on the border are in neither, and nor is any if the points both rise and fall.
-        """
-        knots, points, gradients = self._pieces
-        order = 1 if points[0] <= points[-1] else -1
-        if (order * gradients < 0).any():
-            return np.zeros(len(scores), bool), np.zeros(len(scores), bool)
-        levels = points.min() + np.ptp(points) * np.array([share - _MARGIN, share + _MARGIN])
-        low, high = np.interp(levels, points[::order], knots[::order])
-        return (scores < low, scores > high) if order > 0 else (scores > low, scores < high)
+        return cls(read_model(data), numbers("scores"), numbers("points"))
 
 
 @dataclass(frozen=True)
@@ -90,19 +96,27 @@ class Blend:
                 total[rows] += term.points_for(scores[term.model][rows])
         return total
 
-    def reaches(self, scores: Mapping[str, Floats], threshold: float) -> Bools:
-        """`total(scores) >= threshold`, adding up only the rows on which the models disagree."""
-        least, most = (sum(end(term.points) for term in self.terms) for end in (min, max))
-        rows = len(scores[self.models[0]])
-        if rows < _CHUNK or not least + 0.01 < threshold < most - 0.01:
-            return self.total(scores) >= threshold
-        share = (threshold - least) / (most - least)
-        below, above = np.ones(rows, bool), np.ones(rows, bool)
-        for term in self.terms:
-            term_below, term_above = term.sure_sides(scores[term.model], share)
-            below &= term_below
-            above &= term_above
-        unsure = np.flatnonzero(~(below | above))
-        totals = self.total({model: scores[model].take(unsure) for model in self.models})
-        above[unsure] = totals >= threshold
-        return above
+
+@dataclass(frozen=True)
+class BlendRule(ScoreRule):
+    kind = "blend"
+    blend: Blend
+    operator: Operator
+    threshold: float
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return self.blend.models
+
+    def score(self, columns: Columns) -> Floats:
+        return self.blend.total(columns)
+
+    def to_dict(self) -> Data:
+        return super().to_dict() | {"blend": list(map(asdict, self.blend.terms))}
+
+    @classmethod
+    def from_dict(cls, data: Data) -> Self:
+        terms = data.get("blend")
+        if not (isinstance(terms, list) and terms and all(isinstance(t, dict) for t in terms)):
+            raise damaged("blend", "a list of models' tables")
+        return cls(Blend(tuple(map(Term.from_dict, terms))), *read_cut(data))

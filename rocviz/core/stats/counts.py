@@ -7,8 +7,9 @@ import numpy as np
 from rocviz.core.arrays import Bools, Floats
 from rocviz.core.calibration.bins import effective_size
 from rocviz.core.conditions import Conditions
-from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
+from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule
+from rocviz.core.rules.constant import ConstantRule
 from rocviz.core.stats.binomial import TAIL, Interval, clopper_pearson
 
 _THRESHOLDS_TRIED = 5
@@ -31,7 +32,7 @@ class Bounds:
         }
         for name, value in (("ppv", conditions.ppv), ("npv", conditions.npv)):
             low, high = (value(*corner) for corner in corners)
-            found[name] = None if low is None or high is None else (low, high)
+            found[name] = None if np.isnan(low + high) else (low, high)
         return found
 
 
@@ -68,17 +69,12 @@ class Counts:
 
     @classmethod
     def of(cls, space: RocSpace, rule: Rule) -> "Counts":
-        """`space` must have counted rows: see `is_counted`."""
-        rates, exact = space.rates(rule), rule.kind in ("flag-nobody", "flag-everybody")
-        if isinstance(space, ClassifierSpace):
+        """`space` must have counted rows."""
+        rates, exact = space.rates(rule), isinstance(rule, ConstantRule)
+        sample = space.sample if isinstance(space, ScoreSpace) else None
+        if sample is None or sample.weights is None:
             assert space.class_sizes is not None
             negatives, positives = map(ClassCount.of_rate, rates, space.class_sizes)
-            return cls(negatives, positives, exact)
-        assert isinstance(space, ScoreSpace)
-        sample, curve = space.sample, space.curves[space.models[0]]
-        if sample.weights is None:
-            sizes = curve.negatives.total, curve.positives.total
-            negatives, positives = map(ClassCount.of_rate, rates, sizes)
         else:
             flags = rule.flags(sample.scores, len(sample))
             classes = np.flatnonzero(~sample.labels), np.flatnonzero(sample.labels)
@@ -105,8 +101,3 @@ class Counts:
         """
         plain, strict = self.bounds(), self.bounds(TAIL / (models * _THRESHOLDS_TRIED))
         return Bounds((plain.fpr[0], strict.fpr[1]), (strict.tpr[0], plain.tpr[1]))
-
-
-def is_counted(space: RocSpace) -> bool:
-    """Whether the numbers of rows behind the rates are known."""
-    return space.prior is not None

@@ -6,19 +6,20 @@ statistic's mean among those cases is a mixture of its two class means, which bo
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from rocviz.core.arrays import Floats
 from rocviz.core.calibration.bins import ClassSizes
+from rocviz.core.calibration.cutoffs import calibration_of
 from rocviz.core.calibration.logistic import chance
 from rocviz.core.errors import InputError
 from rocviz.core.numbers import percent
 from rocviz.core.phrases import listed
 from rocviz.core.roc.sample import Sample
-from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.core.roc.spaces import RocSpace, ScoreSpace, with_rows
 from rocviz.core.stats.binomial import Interval, Z
 from rocviz.core.stats.mixture import mixture_p_value
 
@@ -63,16 +64,13 @@ class PriorEstimate:
             )
         return ()
 
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"models": list(self.models), "warnings": list(self.warnings)}
-
 
 class _Mean(NamedTuple):
     value: float
     variance: float
 
 
-def estimate_prior(space: ScoreSpace, unlabelled: Mapping[str, Floats]) -> PriorEstimate:
+def estimate_prior(validation: RocSpace, unlabelled: Mapping[str, Floats]) -> PriorEstimate:
     """From float64 scores with NaN for gaps.
 
     Raises
@@ -80,10 +78,11 @@ def estimate_prior(space: ScoreSpace, unlabelled: Mapping[str, Floats]) -> Prior
     InputError
         If there are no scores, or no model tells the classes apart.
     """
+    space = with_rows(validation, "Estimating the prior")
     models, evidence_of = _best_evidence(space, unlabelled)
     new = evidence_of(unlabelled)
     new, given = new[~np.isnan(new)], len(new)
-    known, sizes = evidence_of(space.sample.scores), space.calibration.sizes
+    known, sizes = evidence_of(space.sample.scores), calibration_of(space).sizes
 
     floor = 0.5 / (len(new) + 1)
     prior = min(max(likeliest_prior(new), floor), 1 - floor)
@@ -127,14 +126,14 @@ def _best_evidence(
 ) -> tuple[tuple[str, ...], Callable[[Mapping[str, Floats]], Floats]]:
     """The blend if the cases have all its scores, and otherwise the best model that they have."""
     present = {model: ~np.isnan(scores) for model, scores in unlabelled.items()}
-    usable = [pair for pair in space.calibration.ranked if np.any(present.get(pair[0].model))]
+    usable = [pair for pair in calibration_of(space).ranked if np.any(present.get(pair[0].model))]
     if not usable:
         raise InputError(
             f"The unlabelled cases have no scores from {listed(space.models)}. "
             "Give rows with the same score columns as the validation data."
         )
     curve, calibrator = usable[0]
-    blend = space.calibration.blend
+    blend = calibration_of(space).blend
     if blend and all(
         model in present and present[model][present[curve.model]].all() for model in blend.models
     ):

@@ -6,6 +6,7 @@ import numpy as np
 
 from rocviz.core.arrays import Floats
 from rocviz.core.calibration.bins import effective_size
+from rocviz.core.calibration.cutoffs import calibration_of
 from rocviz.core.calibration.logistic import chance
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.stats.binomial import clopper_pearson
@@ -46,7 +47,7 @@ def reliability(space: ScoreSpace, model: str) -> Reliability:
         return np.array([np.average(values[rows], weights=weights[rows]) for rows in bands])
 
     log_odds = np.log(weights[sample.labels].sum() / weights[~sample.labels].sum())
-    after = chance(space.calibration.calibrators[model].at(cuts) + log_odds)
+    after = chance(calibration_of(space).calibrators[model].at(cuts) + log_odds)
     stated = cuts - min(curve.sign, 0)
     observed = means(sample.labels.astype(float))
     sizes = (effective_size(weights[rows]) for rows in bands)

@@ -43,11 +43,17 @@ class Roles:
     def __init__(self, table: Table, choices: Choices) -> None:
         self.table, self.choices = table, choices
 
+    @property
+    def lists_classifiers(self) -> bool:
+        if self.choices.kind:
+            return self.choices.kind == "classifiers"
+        return is_classifier_table(self.table) and not (self.choices.label or self.choices.scores)
+
     @lazy
     def kind(self) -> Kind:
         if self.choices.kind:
             return self.choices.kind
-        if is_classifier_table(self.table):
+        if self.lists_classifiers:
             return "classifiers"
         columns = [column for column in self.table.columns if not kinds.is_fold(column)]
         if self._label_candidates:

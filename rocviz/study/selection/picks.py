@@ -13,7 +13,7 @@ from rocviz.core.errors import InputError
 from rocviz.core.methods.oracle import ORACLE, Oracle
 from rocviz.core.methods.selectors import SELECTORS, CornerSelector, Selector
 from rocviz.core.roc.spaces import RocSpace
-from rocviz.core.rules.base import Rule
+from rocviz.core.rules.base import Rule, ScoreRule
 from rocviz.study.selection.environments import derived_seed
 
 ROCCH = "rocch"
@@ -138,4 +138,4 @@ class Picker:
 
 
 def _described(rule: Rule) -> Row:
-    return rule.kind, rule.model or "", math.nan if rule.threshold is None else rule.threshold
+    return rule.kind, rule.model or "", rule.threshold if isinstance(rule, ScoreRule) else math.nan

@@ -1,7 +1,9 @@
 """Decide's section on luck. Only the counts are worked out unasked."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 from weakref import ref
 
 import streamlit as st
@@ -10,30 +12,53 @@ from rocviz.core.errors import InputError
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.stats.reliability import reliability
 from rocviz.decision.decision import Decision
-from rocviz.decision.error_bars import BootstrapReport, bootstrap_selection, compare_models
+from rocviz.decision.error_bars import bootstrap_selection, compare_models
 from rocviz.figures.error_bars import costs_figure, reliability_figure
 from rocviz.figures.style import space_colours
-from rocviz.report.tables import Table
+from rocviz.record.statistics import BootstrapReport
+from rocviz.report.layout import Table
+from rocviz.report.luck.bootstrap import bootstrap_blocks
+from rocviz.report.luck.comparison import comparison_blocks
+from rocviz.report.luck.evidence import evidence_of
 from rocviz.ui.state.cache import remembered
 from rocviz.ui.state.source import Source
 from rocviz.ui.widgets import charts
 from rocviz.ui.widgets.text import literal, show_error
 
-_KEPT = "bootstrap report"
+_KEPT = "error bars"
 _REPLICATES = (200, 1000)
 _DIAGRAMS_AT_ONCE = 3
 
 ShowTable = Callable[[Table], None]
 
 
+def kept_statistics(decision: Decision, source: Source) -> dict[str, Any]:
+    """What the visitor asked for, kept while the data and all that chooses the rule stay put."""
+    request = replace(decision.request, volume=1, current=None)
+    kept: dict[str, Any]
+    made_for, asked, kept = st.session_state.get(_KEPT, (lambda: None, None, {}))
+    if made_for() is not source:
+        kept = {}
+    elif asked != request:
+        kept.pop("bootstrap", None)
+    st.session_state[_KEPT] = ref(source), request, kept
+    return kept
+
+
+def _keep(decision: Decision, source: Source, name: str, part: object) -> None:
+    """The downloads are drawn before this section, so they need another run to take it in."""
+    kept_statistics(decision, source)[name] = part
+    st.rerun()
+
+
 def error_bars_section(decision: Decision, source: Source, show_table: ShowTable) -> None:
-    """Draw the section, and attach what the visitor asked for to `decision`, for its downloads."""
+
     st.header("How much is luck", anchor="luck", divider="gray")
-    if decision.statistics.evidence is None:
+    if (evidence := evidence_of(decision)) is None:
         st.markdown("Rates alone carry no error bars. List each classifier's tp, fp, fn and tn.")
         return
-    _show(decision.statistics.evidence.blocks(), show_table)
-    space = decision.validation
+    _show(evidence.blocks(), show_table)
+    space = source.validation
     if not isinstance(space, ScoreSpace):
         return
     with st.container(gap="xsmall"):
@@ -52,8 +77,9 @@ def error_bars_section(decision: Decision, source: Source, show_table: ShowTable
         with calibrated:
             _diagrams(source, space, decision.pick.rule.models)
     # Last, since it can take long.
-    with resampled:
-        _bootstrap(decision, source, show_table, is_open=bool(resampled.open))
+    if resampled.open:
+        with resampled:
+            _bootstrap(decision, source, show_table)
 
 
 def _show(blocks: list[str | Table], show_table: ShowTable) -> None:
@@ -66,14 +92,16 @@ def _show(blocks: list[str | Table], show_table: ShowTable) -> None:
 
 
 def _comparison(decision: Decision, source: Source, show_table: ShowTable) -> None:
+    if comparison := kept_statistics(decision, source).get("comparison"):
+        _show(comparison_blocks(comparison, weighted=decision.data.weighted), show_table)
+        return
     try:
         with st.spinner("Comparing the models…"):
             comparison = remembered(source, "comparison", lambda: compare_models(source.validation))
     except InputError as error:
         show_error(error)
         return
-    decision.attach(comparison=comparison)
-    _show(comparison.blocks(), show_table)
+    _keep(decision, source, "comparison", comparison)
 
 
 def _diagrams(source: Source, space: ScoreSpace, picked: Sequence[str]) -> None:
@@ -98,32 +126,22 @@ def _diagrams(source: Source, space: ScoreSpace, picked: Sequence[str]) -> None:
     )
 
 
-def _bootstrap(decision: Decision, source: Source, show_table: ShowTable, is_open: bool) -> None:
-    """The report is kept in the session while the data and all that chooses the rule stay put."""
-    request = decision.request
-    question = request.conditions, request.metric, request.method, request.limits, request.ranges
-    report: BootstrapReport | None
-    asked, made_for, report = st.session_state.get(_KEPT, (None, None, None))
-    if asked != question or made_for() is not source:
-        report = None
-    if is_open:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            replicates = st.segmented_control(
-                "Resamples",
-                _REPLICATES,
-                default=_REPLICATES[0],
-                required=True,
-                format_func="{:,}".format,
-            )
-            pressed = st.button("Run the bootstrap", icon=":material/shuffle:")
-        if pressed:
-            report = _run(decision, replicates)
-            st.session_state[_KEPT] = (question, ref(source), report)
-        _report(report, show_table)
-    decision.attach(bootstrap=report)
+def _bootstrap(decision: Decision, source: Source, show_table: ShowTable) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        replicates = st.segmented_control(
+            "Resamples",
+            _REPLICATES,
+            default=_REPLICATES[0],
+            required=True,
+            format_func="{:,}".format,
+        )
+        pressed = st.button("Run the bootstrap", icon=":material/shuffle:")
+    if pressed:
+        _keep(decision, source, "bootstrap", _run(decision, source, replicates))
+    _report(kept_statistics(decision, source).get("bootstrap"), decision, show_table)
 
 
-def _run(decision: Decision, replicates: int) -> BootstrapReport:
+def _run(decision: Decision, source: Source, replicates: int) -> BootstrapReport:
     bar = st.progress(0.0, "Resampling…")
 
     def advance(done: int, total: int) -> None:
@@ -131,13 +149,13 @@ def _run(decision: Decision, replicates: int) -> BootstrapReport:
             bar.progress(done / total, f"Resample {done:,} of {total:,}")
 
     report = bootstrap_selection(
-        decision.validation, decision.request, replicates=replicates, progress=advance, compare=True
+        source.validation, decision.request, replicates=replicates, progress=advance, compare=True
     )
     bar.empty()
     return report
 
 
-def _report(report: BootstrapReport | None, show_table: ShowTable) -> None:
+def _report(report: BootstrapReport | None, decision: Decision, show_table: ShowTable) -> None:
     if report is None:
         st.caption(
             "The bootstrap draws the validation rows again at random and repeats the whole choice, "
@@ -145,9 +163,9 @@ def _report(report: BootstrapReport | None, show_table: ShowTable) -> None:
             "cost, and which selector does best on your data."
         )
         return
-    st.markdown(literal(report.sentence))
-    show_table(report.winners_table())
+    blocks = bootstrap_blocks(report, decision.pick)
+    _show(blocks[:2], show_table)
     st.markdown(f"**{literal(report.verdict)}**")
-    if report.leader:
-        charts.show(costs_figure(report.replays, report.metric), name="selector-costs")
-    _show([report.costs_table(), report.note], show_table)
+    if report.lowest_cost:
+        charts.show(costs_figure(report), name="selector-costs")
+    _show(blocks[3:], show_table)

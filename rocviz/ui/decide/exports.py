@@ -7,9 +7,9 @@ import streamlit as st
 from rocviz.core.errors import InputError
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.decision.decision import Decision
+from rocviz.decision.exports import EXPORTS
 from rocviz.learning.training import Fit
 from rocviz.report import wording
-from rocviz.report.exports import EXPORTS
 from rocviz.report.pipelines import pipeline_bytes, scoring_code
 from rocviz.ui.state.source import Source
 from rocviz.ui.widgets.text import literal
@@ -20,7 +20,7 @@ _LONG_CODE = 20
 
 
 def exports_section(decision: Decision, source: Source) -> None:
-    space = decision.validation
+    space = source.validation
     too_many = isinstance(space, ScoreSpace) and len(space.sample) * len(space.models) > MOST_SCORES
     fits = [fit for fit in source.fits if fit.model.title in decision.pick.rule.models]
     with st.container(horizontal=True):
@@ -48,7 +48,7 @@ def exports_section(decision: Decision, source: Source) -> None:
     for tab, suffix, language in ((python, ".py", "python"), (sql, ".sql", "sql")):
         with tab:
             try:
-                code = EXPORTS[suffix].data(decision).decode()
+                code = decision.to_bytes(suffix).decode()
             except InputError as obstacle:
                 st.info(literal(str(obstacle)))
                 continue
@@ -65,7 +65,7 @@ def _button(
     export = EXPORTS[suffix]
     st.download_button(
         label,
-        partial(export.data, decision),
+        partial(decision.to_bytes, suffix),
         export.file_name,
         export.mime,
         help=tip,

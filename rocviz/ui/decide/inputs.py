@@ -1,18 +1,22 @@
 """Decide's inputs: the conditions in view, and limits, ranges and rare options folded away."""
 
+from collections.abc import Mapping
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
+from rocviz.ui.streamlit_internals import Container
 
 from rocviz.core.limits import Limit
-from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS, selector_named
+from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
 from rocviz.core.numbers import parse_share, significant
 from rocviz.core.ranges import Span
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.decision.baselines import CUSTOMARY_THRESHOLD
-from rocviz.decision.request import DEFAULT_VOLUME, MAX_VOLUME, Options
+from rocviz.decision.options import OPTIONS, addresses
+from rocviz.decision.values import MAX_VOLUME, read_share
+from rocviz.record.request import DEFAULT_VOLUME
 from rocviz.ui.state.conditions import COST_FN, COST_FP, EXTREME, PRIOR, current_metric, own_prior
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
@@ -31,42 +35,38 @@ def _optional(name: str, top: float = 1) -> _Optional:
     return Setting(name, None, parse)
 
 
-def _volume(text: str) -> int:
-    if not 1 <= (volume := int(text)) <= MAX_VOLUME:
-        raise ValueError(text)
-    return volume
+def _setting(name: str, default: Any) -> Setting[Any]:
+    option = OPTIONS[name]
+    return Setting(addresses(name)[0], default, lambda text: option.read(text, option.noun))
 
 
-VOLUME = Setting("volume", DEFAULT_VOLUME, _volume)
-SELECTOR = Setting("selector", DEFAULT_SELECTOR, lambda text: selector_named(text).name)
+VOLUME = _setting("volume", DEFAULT_VOLUME)
+SELECTOR = _setting("selector", DEFAULT_SELECTOR)
 LIMITS = {
-    name: _optional(name.replace("_", "-"))
-    for name in ("min_sensitivity", "max_fpr", "min_ppv", "max_flag_rate")
+    name: _optional(addresses(name)[0], 1 if option.read is read_share else MAX_VOLUME)
+    for name, option in OPTIONS.items()
+    if option.group == "limits"
 }
-MAX_FLAGS = _optional("max-flags", MAX_VOLUME)
-PRIOR_RANGE = (_optional("prior-low"), _optional("prior-high"))
-RATIO_RANGE = (_optional("ratio-low", EXTREME), _optional("ratio-high", EXTREME))
-
-_LIMIT_LABELS = {
-    "min_sensitivity": ("Least sensitivity (%)", "sensitivity"),
-    "max_fpr": ("Greatest FPR (%)", "FPR"),
-    "min_ppv": ("Least PPV (%)", "PPV"),
-    "max_flag_rate": ("Greatest flag rate (%)", "flag rate"),
+RANGES = {
+    name: [_optional(end, 1 if "%" in option.label else EXTREME) for end in option.address]
+    for name, option in OPTIONS.items()
+    if option.group == "ranges"
 }
 
 
-def folded_input(source: Source) -> tuple[Options, DeltaGenerator]:
+def folded_input(source: Source) -> tuple[dict[str, Any], Container]:
     """Limits, ranges and rare options. The container is the place for more under the ranges."""
-    with _fold("Limits: a least sensitivity, a cap on flags…", *LIMITS.values(), MAX_FLAGS):
+    with _fold("Limits: a least sensitivity, a cap on flags…", *LIMITS.values()):
         options = _limits()
-    with _fold("Ranges: unsure of the prior or the costs?", *PRIOR_RANGE, *RATIO_RANGE):
+    with _fold("Ranges: unsure of the prior or the costs?", *chain(*RANGES.values())):
         options |= _ranges()
         under_ranges = st.container()
     with _fold("Today's rule, and other selectors", SELECTOR):
         *today, choice = st.columns([1, 1, 2])
+        overruled = any(value is not None for value in options.values())
         options["current"] = _current_rule(source, *today)
         with choice:
-            options["selector"] = _selector(source)
+            options["selector"] = _selector(source, overruled)
     return options, under_ranges
 
 
@@ -76,15 +76,15 @@ def ease(limit: Limit, volume: int | None) -> None:
         LIMITS[limit.name].set(limit.value)
     else:
         LIMITS[limit.name].set(limit.value if volume is None else None)
-        MAX_FLAGS.set(None if volume is None else float(limit.flags_in(volume)))
+        LIMITS["max_flags"].set(None if volume is None else float(limit.flags_in(volume)))
 
 
 def set_prior_range(prior: float, span: Span) -> None:
-    for setting, value in zip((PRIOR, *PRIOR_RANGE), (prior, *span), strict=True):
+    for setting, value in zip((PRIOR, *RANGES["prior_range"]), (prior, *span), strict=True):
         setting.receive(value)
 
 
-def _fold(title: str, *settings: Setting[Any]) -> DeltaGenerator:
+def _fold(title: str, *settings: Setting[Any]) -> Container:
     """An expander that opens when something in it is set, and does not shut by itself."""
     in_use = any(setting.get() != setting.default for setting in settings)
     key = f"opened:{title}"
@@ -92,66 +92,52 @@ def _fold(title: str, *settings: Setting[Any]) -> DeltaGenerator:
     return st.expander(title, expanded=st.session_state[key])
 
 
-def conditions_input(source: Source) -> Options:
+def conditions_input(source: Source) -> dict[str, Any]:
     left, right = st.columns(2, wrap=False)
     with left:
-        assumed = f"{significant(100 * own_prior(source))}, assumed"
-        prior = _number(PRIOR, "Prior (% positive)", "prior", scale=100, placeholder=assumed)
+        prior = _box("prior", PRIOR, f"{significant(100 * own_prior(source))}, assumed")
     with right:
-        volume = VOLUME.widget(
-            st.number_input,
-            "Volume (cases)",
-            1,
-            MAX_VOLUME,
-            step=1000,
-            help="How many cases to count for: a day's, say, or a year's.",
-        )
-    left, right = st.columns(2, wrap=False)
-    with left:
-        cost_fn = _number(COST_FN, "Cost of a miss", "FN cost")
-    with right:
-        cost_fp = _number(COST_FP, "Cost of a false alarm", "FP cost")
-    return Options(
-        prior=prior, cost_fn=cost_fn, cost_fp=cost_fp, volume=volume, metric=current_metric()
-    )
+        label, tip = OPTIONS["volume"].label, OPTIONS["volume"].help.capitalize()
+        volume = VOLUME.widget(st.number_input, label, 1, MAX_VOLUME, step=1000, help=tip)
+    costs = _boxes({"cost_fn": COST_FN, "cost_fp": COST_FP}, wrap=False)
+    return costs | {"prior": prior, "volume": volume, "metric": current_metric()}
 
 
-def _limits() -> Options:
+def _limits() -> dict[str, Any]:
     st.caption("Fill in any of these. You get the cheapest rule that meets them all.")
-    *columns, last = st.columns(len(LIMITS) + 1, vertical_alignment="bottom")
+    return _boxes(LIMITS)
+
+
+def _boxes(settings: Mapping[str, Setting[Any]], *, wrap: bool = True) -> dict[str, Any]:
     values = {}
-    for name, column in zip(LIMITS, columns, strict=True):
+    columns = st.columns(len(settings), vertical_alignment="bottom", wrap=wrap)
+    for (name, setting), column in zip(settings.items(), columns, strict=True):
         with column:
-            values[name] = _number(LIMITS[name], *_LIMIT_LABELS[name], scale=100)
-    with last:
-        flags = _number(MAX_FLAGS, f"Most flags in {VOLUME.get():,} cases")
-    return Options(
-        min_sensitivity=values["min_sensitivity"],
-        max_fpr=values["max_fpr"],
-        min_ppv=values["min_ppv"],
-        max_flag_rate=values["max_flag_rate"],
-        max_flags=flags,
-    )
+            values[name] = _box(name, setting)
+    return values
 
 
-def _ranges() -> Options:
+def _box(name: str, setting: Setting[Any], placeholder: str = "any") -> float | None:
+    return _number(setting, OPTIONS[name].label, OPTIONS[name].term, placeholder)
+
+
+def _ranges() -> dict[str, Any]:
     st.caption(
         "Give either range, or both. You get the rule whose worst case is closest to the best."
     )
-    left, right = st.columns(2, gap="medium")
-    with left:
-        priors = _range(PRIOR_RANGE, "prior (%)", "prior", 100)
-    with right:
-        ratios = _range(RATIO_RANGE, "cost ratio", "cost ratio", 1)
-    return Options(prior_range=priors, cost_ratio_range=ratios)
+    spans = {}
+    for (name, ends), column in zip(RANGES.items(), st.columns(2, gap="medium"), strict=True):
+        with column:
+            spans[name] = _range(ends, OPTIONS[name].label, OPTIONS[name].term)
+    return spans
 
 
-def _range(ends: tuple[_Optional, _Optional], name: str, term: str, scale: int) -> Span | None:
+def _range(ends: list[_Optional], name: str, term: str | None) -> Span | None:
     left, right = st.columns(2)
     with left:
-        low = _number(ends[0], f"Lowest {name}", term, scale=scale)
+        low = _number(ends[0], f"Lowest {name}", term)
     with right:
-        high = _number(ends[1], f"Highest {name}", scale=scale)
+        high = _number(ends[1], f"Highest {name}")
     if low is not None and high is not None:
         return low, high
     if (low, high) != (None, None):
@@ -160,7 +146,7 @@ def _range(ends: tuple[_Optional, _Optional], name: str, term: str, scale: int) 
 
 
 def _current_rule(
-    source: Source, left: DeltaGenerator, right: DeltaGenerator
+    source: Source, left: Container, right: Container
 ) -> tuple[str, float | None] | None:
     """These hold an upload's column names, so they stay out of the address."""
     model = left.selectbox(
@@ -185,11 +171,8 @@ def _current_rule(
     return None if model is None else (model, threshold)
 
 
-def _selector(source: Source) -> str | None:
-    overruled = any(setting.get() is not None for setting in (*LIMITS.values(), MAX_FLAGS)) or any(
-        low.get() is not None and high.get() is not None for low, high in (PRIOR_RANGE, RATIO_RANGE)
-    )
-    name = SELECTOR.widget(
+def _selector(source: Source, overruled: bool) -> str | None:
+    name: str = SELECTOR.widget(
         st.selectbox,
         "Selector",
         list(SELECTORS),
@@ -208,15 +191,10 @@ def _selector(source: Source) -> str | None:
 
 
 def _number(
-    setting: Setting[Any],
-    label: str,
-    term: str | None = None,
-    *,
-    scale: int = 1,
-    placeholder: str = "any",
+    setting: Setting[Any], label: str, term: str | None = None, placeholder: str = "any"
 ) -> float | None:
-    """A box that may be left empty, and shows the setting times `scale`."""
-    key = f"widget:{setting.name}"
+    """A box that may be left empty. It shows a percentage if its label says so."""
+    key, scale = f"widget:{setting.name}", 100 if "%" in label else 1
 
     def changed() -> None:
         typed = st.session_state[key]

@@ -1,16 +1,14 @@
 """Estimating the prior from scores of the deployment that have no labels."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
 from weakref import ref
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from rocviz.core.errors import InputError
 from rocviz.core.phrases import listed
-from rocviz.decision.statistics import prior_estimate, scored
+from rocviz.core.roc.spaces import with_rows
+from rocviz.core.stats.prevalence import PriorEstimate, estimate_prior
 from rocviz.inputs.roles.unlabelled import named_scores
 from rocviz.inputs.size_limits import SIZE
 from rocviz.ui.decide.inputs import set_prior_range
@@ -18,16 +16,13 @@ from rocviz.ui.state.source import Source
 from rocviz.ui.upload.panel import FILE_TYPES, uploaded_table
 from rocviz.ui.widgets.text import literal, show_error
 
-if TYPE_CHECKING:
-    from rocviz.core.stats.prevalence import PriorEstimate
-
 _KEPT = "prior estimate"
 
 
 def prior_estimate_input(source: Source) -> PriorEstimate | None:
     """Draw the uploader and what it found. Nothing changes until the visitor says so."""
     try:
-        models = scored(source.validation).models
+        models = with_rows(source.validation, "Estimating the prior").models
     except InputError as obstacle:
         st.caption(literal(str(obstacle)))
         return None
@@ -64,7 +59,7 @@ def _estimate(source: Source, file: UploadedFile) -> PriorEstimate:
     if file_id != file.file_id or made_for() is not source:
         with st.spinner("Estimating the prior…"):
             scores = named_scores(uploaded_table(file), source.validation.models)
-            estimate = prior_estimate(source.validation, scores)
+            estimate = estimate_prior(source.validation, scores)
         st.session_state[_KEPT] = (file.file_id, ref(source), estimate)
     return estimate
 

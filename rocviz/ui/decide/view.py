@@ -5,14 +5,15 @@ from collections.abc import Iterable
 import streamlit as st
 
 from rocviz.core.errors import InputError
-from rocviz.core.limits import LimitsConflictError
-from rocviz.core.roc.spaces import ScoreSpace
-from rocviz.decision.decision import Decision, Origin
-from rocviz.decision.request import Request
+from rocviz.core.methods.limited import LimitsConflictError
+from rocviz.decision.decision import Decision
+from rocviz.decision.making import decide, file_origin
+from rocviz.decision.options import request_from
 from rocviz.paths import ASSETS
+from rocviz.record.record import Origin
 from rocviz.report import sections, tables, wording
-from rocviz.report.tables import Table
-from rocviz.ui.decide.error_bars import error_bars_section
+from rocviz.report.layout import Table
+from rocviz.ui.decide.error_bars import error_bars_section, kept_statistics
 from rocviz.ui.decide.exports import exports_section
 from rocviz.ui.decide.inputs import conditions_input, ease, folded_input
 from rocviz.ui.decide.prior import prior_estimate_input
@@ -44,12 +45,11 @@ def _page(source: Source) -> None:
         estimate = prior_estimate_input(source)
     with answer:
         try:
-            request = Request.of(own_prior(source), **(stated | folded))
-            decision = Decision(source.validation, request, source.test, _origin(source))
+            request = request_from(stated | folded, own_prior(source))
+            decision = decide(source.validation, request, source.test, _origin(source))
         except InputError as error:
             _no_rule(error)
             return
-        decision.attach(prior_estimate=estimate)
         _rule(decision)
 
     st.header(sections.EFFECT, anchor="effect", divider="gray")
@@ -58,7 +58,8 @@ def _page(source: Source) -> None:
     _reach(decision)
     luck = st.container()
     st.header("Take it away", anchor="export", divider="gray")
-    exports_section(decision, source)
+    kept = kept_statistics(decision, source)
+    exports_section(decision.with_statistics(prior_estimate=estimate, **kept), source)
     with luck:  # last, so that a long bootstrap holds up nothing else
         error_bars_section(decision, source, _table)
 
@@ -70,7 +71,7 @@ def _origin(source: Source) -> Origin:
     upload = current_upload()
     if upload is None or (account := upload.interpretation.account) is None:
         return Origin(source.title)
-    return Origin.of(source.title, account)
+    return file_origin(source.title, account)
 
 
 def _no_rule(error: InputError) -> None:
@@ -128,7 +129,7 @@ def _reach(decision: Decision) -> None:
         st.caption(f"Which model wins at each prior and cost ratio{limited}")
         charts.show(decision.map_figure(), name="winners")
     with right:
-        kind = "curves" if isinstance(decision.validation, ScoreSpace) else "classifiers"
+        kind = "curves" if decision.data.rows_used else "classifiers"
         st.caption(f"The rule among the validation {kind}, in ROC space")
         charts.show(decision.figure(), name="rule")
     others = st.expander(sections.SELECTORS, key="decide-selectors", on_change="rerun")

@@ -2,6 +2,7 @@
 
 from rocviz.core.conditions import Conditions, Metric, metric_named
 from rocviz.core.numbers import parse_share
+from rocviz.decision.options import addresses
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
 
@@ -22,8 +23,8 @@ def _cost(text: str) -> float:
 
 
 PRIOR: Setting[float | None] = Setting("prior", None, _prior)
-COST_FN = Setting("fn", 1.0, _cost)
-COST_FP = Setting("fp", 1.0, _cost)
+COST_FN = Setting(addresses("cost_fn")[0], 1.0, _cost)
+COST_FP = Setting(addresses("cost_fp")[0], 1.0, _cost)
 METRIC: Setting[Metric] = Setting("metric", "expected", metric_named)
 
 

@@ -12,10 +12,9 @@ from rocviz.data.dataset import Dataset
 from rocviz.inputs.questions import in_test_file
 from rocviz.inputs.reading import Table, read_table
 from rocviz.inputs.roles.account import Account
-from rocviz.inputs.roles.classifiers import understand_classifiers
 from rocviz.inputs.roles.features import understand_features
 from rocviz.inputs.roles.roles import Choices, Roles
-from rocviz.inputs.roles.scores import understand_scores
+from rocviz.inputs.roles.understanding import understand_models
 from rocviz.ui.state.source import Source
 
 _KEY = "upload"
@@ -93,10 +92,7 @@ class Upload:
             return understand_features(roles)
         with in_test_file():
             test = self.test_file.table if self.test_file else None
-        if roles.kind == "classifiers":
-            understood = understand_classifiers(roles.table, test)
-        else:
-            understood = understand_scores(roles, test)
+        understood = understand_models(roles, test)
         validation = understood.validation
         source = Source(self.file.name, validation, understood.test, validation.prior)
         return source, understood.account

@@ -14,8 +14,9 @@ from rocviz.core.errors import InputError
 from rocviz.core.methods.selectors import SELECTORS
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ClassifierSpace, ScoreSpace
-from rocviz.core.rules.base import FLAG_NOBODY, Rule, rule_from_data, rule_to_data
-from rocviz.core.rules.blend import Blend, Term
+from rocviz.core.rules.blend import Blend, BlendRule, Term
+from rocviz.core.rules.constant import FLAG_NOBODY
+from rocviz.core.rules.kinds import rule_from_dict
 from tests import brute_force
 
 CALIBRATED, BLEND = BOTH = SELECTORS["calibrated"], SELECTORS["blend"]
@@ -148,9 +149,7 @@ def test_any_scores_give_rules_that_tighten_with_the_slope(rows, repeated):
         seen = {}
         for slope in (1e-300, 0.1, 0.5, 1, 2, 10, 1e300):
             rule = selector.at_slope(space, slope)
-            assert (
-                rule_from_data(json.loads(json.dumps(rule_to_data(rule), allow_nan=False))) == rule
-            )
+            assert rule_from_dict(json.loads(json.dumps(rule.to_dict(), allow_nan=False))) == rule
             flags = rule.flags(sample.scores, len(sample))
             assert space.rates(rule) == pytest.approx(brute_force.rates(flags, sample.labels))
             assert not (flags & ~seen.get(rule.models, flags)).any()
@@ -172,15 +171,15 @@ def test_the_table_of_steps_is_short_and_close(selector):
 @pytest.mark.parametrize("selector", BOTH)
 def test_normalized_cost_takes_a_prior_of_a_half(selector):
     space = ScoreSpace(binormal(300, [1, 1]))
-    normalized = selector.choose(space, Conditions(0.05, 2), "normalized")
-    assert normalized == selector.choose(space, Conditions(0.5, 2))
-    assert normalized != selector.choose(space, Conditions(0.05, 2))
+    normalized = selector.fit(space, Conditions(0.05, 2), "normalized")
+    assert normalized == selector.fit(space, Conditions(0.5, 2))
+    assert normalized != selector.fit(space, Conditions(0.05, 2))
 
 
 @pytest.mark.parametrize("selector", BOTH)
 def test_discrete_classifiers_cannot_be_calibrated(selector):
     with pytest.raises(InputError, match="needs each row's scores"):
-        selector.choose(ClassifierSpace(["a"], np.array([0.1]), np.array([0.8])), Conditions(0.5))
+        selector.fit(ClassifierSpace(["a"], np.array([0.1]), np.array([0.8])), Conditions(0.5))
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -206,7 +205,7 @@ def test_a_large_blend_counts_what_its_formula_flags(weighted):
 
 
 def test_a_blend_does_not_flag_a_missing_score():
-    rule = Rule("blend", None, ">=", -5.0, Blend((Term("a", (0.0, 1.0), (0.0, 1.0)),)))
+    rule = BlendRule(Blend((Term("a", (0.0, 1.0), (0.0, 1.0)),)), ">=", -5.0)
     assert rule.flags({"a": np.array([np.nan, 0.5])}, 2).tolist() == [False, True]
 
 
@@ -225,6 +224,6 @@ def test_a_blend_does_not_flag_a_missing_score():
     ],
 )
 def test_a_damaged_rule_is_refused(damage):
-    data = rule_to_data(BLEND.at_slope(ScoreSpace(binormal(100, [1, 1])), 1))
+    data = json.loads(json.dumps(BLEND.at_slope(ScoreSpace(binormal(100, [1, 1])), 1).to_dict()))
     with pytest.raises(InputError, match="Export the decision again"):
-        rule_from_data(data | damage)
+        rule_from_dict(data | damage)

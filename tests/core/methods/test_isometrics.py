@@ -68,5 +68,5 @@ def test_steps_hold_the_corner_that_is_best_by_counting(name, seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_at_the_validation_prior_the_best_corner_is_the_selectors(name, seed):
     space = random_space(np.random.default_rng(seed))
-    picked = SELECTORS[f"{name}-max"].choose(space, Conditions(0.01, 7))
+    picked = SELECTORS[f"{name}-max"].fit(space, Conditions(0.01, 7))
     assert MEASURES[name].best(space.hull, Conditions(space.prior)) == picked

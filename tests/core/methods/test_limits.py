@@ -8,10 +8,13 @@ from hypothesis import strategies as st
 
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
-from rocviz.core.limits import Limits, LimitsConflictError, allowed_region, cheapest_within
+from rocviz.core.limits import Limits, allowed_region
 from rocviz.core.methods.hybrid import best_hybrid
-from rocviz.core.ranges import Ranges, Regrets, never_best, reach_of, stretch
+from rocviz.core.methods.limited import LimitsConflictError, cheapest_within
+from rocviz.core.methods.minimax import Regrets
+from rocviz.core.ranges import Ranges
 from rocviz.core.roc import search
+from rocviz.core.roc.optimal import never_best, reach_of, stretch
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ClassifierSpace, ScoreSpace
 from tests.brute_force import every_point, labelled_scores

@@ -101,7 +101,7 @@ def test_steps_hold_the_pick_at_every_slope(seed):
     validation = ScoreSpace(random_sample(rng))
     oracle = Oracle(validation, ScoreSpace(random_sample(rng)))
     choosers = [
-        (s.steps(validation), lambda at, s=s: s.choose(validation, at)) for s in CORNER_SELECTORS
+        (s.steps(validation), lambda at, s=s: s.fit(validation, at)) for s in CORNER_SELECTORS
     ]
     choosers.append((oracle.steps(), lambda at: oracle.choose(at, "expected")))
     for slope in np.exp(rng.normal(0, 2, 40)):
@@ -114,4 +114,4 @@ def test_rates_alone_cannot_give_accuracy():
     space = ClassifierSpace(["a"], np.array([0.1]), np.array([0.8]))
     assert list(all_picks(space, Conditions(0.5))) == ["rocch", "exp-cost-min", "norm-cost-min"]
     with pytest.raises(InputError, match="tp, fp, fn and tn"):
-        SELECTORS["accuracy-max"].choose(space, Conditions(0.5))
+        SELECTORS["accuracy-max"].fit(space, Conditions(0.5))

@@ -7,7 +7,7 @@ from benchmarks.known_truth import World, cost_coverage
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
 from rocviz.core.methods.selectors import SELECTORS, CornerSelector
-from rocviz.core.resampling.bootstrap import bootstrap, percentile_interval
+from rocviz.core.resampling.bootstrap import Choice, bootstrap, percentile_interval
 from rocviz.core.resampling.resamples import Strata
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
@@ -25,7 +25,7 @@ def test_sorting_once_picks_what_each_resample_s_own_hull_picks(data, lower, cos
     replays = bootstrap(ScoreSpace(sample), CORNERS, at, "expected", replicates=4, seed=3)
     for k, resample in enumerate(Strata(sample).resamples(4, seed=3)):
         for name, selector in CORNERS.items():
-            assert replays[name].picks[k] == selector.choose(resample.space, at)
+            assert replays[name].picks[k] == Choice.of(selector.fit(resample.space, at))
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -38,7 +38,7 @@ def test_costs_are_counted_on_the_rows_left_out(weighted):
         assert sample.labels[resample.rows].sum() == 20 and len(resample.rows) == 50
         out = sorted(set(range(50)) - set(resample.rows))
         for name, selector in SELECTORS.items():
-            flags = selector.choose(resample.space, AT, "normalized").flags(sample.scores, 50)
+            flags = selector.fit(resample.space, AT, "normalized").flags(sample.scores, 50)
             weights = sample.weights[out] if weighted else None
             fpr, tpr = brute_force.rates(flags[out], sample.labels[out], weights)
             assert replays[name].costs[k] == pytest.approx(2 * (1 - tpr) + fpr)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -45,7 +46,7 @@ def test_the_interval_can_always_fill_a_prior_range(score, cases):
     estimate = estimate_prior(space, dict.fromkeys(space.models, np.full(cases, float(score))))
     assert 0 < estimate.low <= estimate.prior <= estimate.high < 1
     assert estimate.low < estimate.high and estimate.warnings
-    json.dumps(estimate.to_dict(), allow_nan=False)
+    json.dumps(asdict(estimate), allow_nan=False)
 
 
 def test_rows_that_each_hold_one_model_s_score_use_the_best_model():

@@ -74,7 +74,7 @@ def test_costs_are_those_of_counting_mistakes_on_the_shifted_test_set(tables, sp
                     (results, Conditions(prior, 3)),
                     (mismatch, Conditions(prior, 3, 4)),
                 ):
-                    regret = cost(selector.choose(validation, told, metric)) - least
+                    regret = cost(selector.fit(validation, told, metric)) - least
                     assert table[*cell, name]["regret"] == pytest.approx(regret, abs=1e-12)
 
 

@@ -1,8 +1,9 @@
 """Lesson 5: the same rules as points in ROC space, lines in cost space, and precision-recall."""
 
 from rocviz.core.conditions import Conditions
-from rocviz.core.ranges import reach_of
-from rocviz.core.rules.base import FLAG_EVERYBODY, FLAG_NOBODY, Rule
+from rocviz.core.roc.optimal import reach_of
+from rocviz.core.rules.base import Rule
+from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
 from rocviz.ui.learn.lessons import example
 from rocviz.ui.learn.lessons.controls import Choice, Slider, prior_slider, stops
 from rocviz.ui.learn.lessons.lesson import Lesson

@@ -2,7 +2,7 @@
 
 from rocviz.core.conditions import Conditions
 from rocviz.core.phrases import listed
-from rocviz.core.ranges import never_best
+from rocviz.core.roc.optimal import never_best
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.ui.learn.lessons import example
@@ -16,7 +16,7 @@ ENVIRONMENTS = {"1": Conditions(0.5), "2": Conditions(0.25), "3": Conditions(0.5
 def _least_cost(model: str, conditions: Conditions) -> float:
     sample = example.space().sample
     alone = ScoreSpace(Sample(sample.labels, {model: sample.scores[model]}))
-    return conditions.expected_cost(*alone.rates(example.ROCCH.choose(alone, conditions)))
+    return conditions.expected_cost(*alone.rates(example.ROCCH.fit(alone, conditions)))
 
 
 def _facts(_seed: int) -> Json:
@@ -24,7 +24,7 @@ def _facts(_seed: int) -> Json:
     best_auc = max(space.models, key=lambda model: space.curves[model].auc)
     environments = []
     for name, conditions in ENVIRONMENTS.items():
-        rule = example.ROCCH.choose(space, conditions)
+        rule = example.ROCCH.fit(space, conditions)
         environments.append(
             {
                 "name": name,

@@ -5,9 +5,12 @@ from functools import cache
 import numpy as np
 
 from rocviz.core.conditions import Conditions
-from rocviz.core.limits import Limits, cheapest_within
+from rocviz.core.limits import Limits
 from rocviz.core.methods.hybrid import best_hybrid
-from rocviz.core.ranges import Ranges, Regrets, stretch
+from rocviz.core.methods.limited import cheapest_within
+from rocviz.core.methods.minimax import Regrets
+from rocviz.core.ranges import Ranges
+from rocviz.core.roc.optimal import stretch
 from rocviz.core.roc.spaces import ClassifierSpace
 from rocviz.ui.learn.lessons import example
 from rocviz.ui.learn.lessons.controls import Seed, Slider, stops

@@ -8,7 +8,7 @@ import streamlit as st
 from rocviz.core.conditions import Conditions
 from rocviz.core.numbers import percent, significant
 from rocviz.core.phrases import rule_label
-from rocviz.core.rules.base import Rule
+from rocviz.core.rules.kinds import rule_from_dict
 from rocviz.figures.selection_study.panels import title_of
 from rocviz.learning.split import Split
 from rocviz.paths import SITE
@@ -79,11 +79,10 @@ def _where(table: pd.DataFrame, values: dict[str, Any]) -> pd.DataFrame:
 
 
 def _line(row: dict[Any, Any]) -> dict[str, str]:
-    threshold = None if pd.isna(row["threshold"]) else row["threshold"]
-    rule = Rule(row["kind"], row["model"] or None, ">=", threshold)
+    rule = None if row["kind"] == "blend" else rule_from_dict(row | {"operator": ">="})
     return {
         "Selector": title_of(row["selector"]),
-        "Rule": "a blend of the models" if row["kind"] == "blend" else rule_label(rule),
+        "Rule": "a blend of the models" if rule is None else rule_label(rule),
         "Test cost": significant(row["oracle_cost"] + row["regret"]),
         "Regret": significant(round(row["regret"], 12)),
         "Cost, paper's ties": significant(row["cost"]),

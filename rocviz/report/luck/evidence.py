@@ -1,19 +1,16 @@
 """The counts behind a pick, their intervals, and the warnings that they call for."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from rocviz.core.limits import LIMITED, Limit, Limits
 from rocviz.core.methods.picks import Pick
 from rocviz.core.numbers import percent, significant
 from rocviz.core.phrases import listed
-from rocviz.core.roc.spaces import RocSpace
 from rocviz.core.stats.binomial import Interval
-from rocviz.core.stats.counts import Bounds, Counts, is_counted
-from rocviz.decision.error_bars.shared import as_list
+from rocviz.core.stats.counts import Bounds, Counts
 from rocviz.inputs.cells import counted
-from rocviz.report.tables import NOT_DEFINED, Table
-from rocviz.report.wording import share_span
+from rocviz.record.record import Record
+from rocviz.report.layout import NOT_DEFINED, Table, share_span
 
 FEW = 10
 """A count under this is very few cases."""
@@ -104,24 +101,6 @@ class Evidence:
         pick = self.pick
         return dict(zip(_TITLES, (pick.tpr, 1 - pick.fpr, pick.ppv, pick.npv), strict=True))
 
-    def to_dict(self) -> dict[str, Any]:
-        negatives, positives = self.counts.negatives, self.counts.positives
-        plain, after_choice = (
-            {name: as_list(each) for name, each in bounds.measures(self.pick.conditions).items()}
-            for bounds in (self.plain, self.after_choice)
-        )
-        return {
-            "counts": {
-                "tp": positives.flagged,
-                "fp": negatives.flagged,
-                "fn": positives.rows - positives.flagged,
-                "tn": negatives.rows - negatives.flagged,
-            },
-            "effective_sizes": {"positives": positives.size, "negatives": negatives.size},
-            "intervals": plain,
-            "intervals_after_choice": after_choice,
-        }
-
     def blocks(self) -> list[str | Table]:
         if self.counts.exact:
             return ["This rule reads no scores, so its rates are certain."]
@@ -160,10 +139,9 @@ def _span(interval: Interval | None, digits: int) -> str:
     return NOT_DEFINED if interval is None else share_span(interval, digits)
 
 
-def pick_evidence(validation: RocSpace, pick: Pick, limits: Limits) -> Evidence | None:
+def evidence_of(record: Record) -> Evidence | None:
     """None for a table of rates, which does not say how many rows they rest on."""
-    if not is_counted(validation):
+    if (counts := record.statistics.evidence) is None:
         return None
-    counts = Counts.of(validation, pick.rule)
-    after_choice = counts.bounds_after_choice(len(validation.models))
-    return Evidence(pick, limits, counts, counts.bounds(), after_choice)
+    after_choice = counts.bounds_after_choice(len(record.data.models))
+    return Evidence(record.pick, record.request.limits, counts, counts.bounds(), after_choice)

@@ -1,0 +1,62 @@
+"""What a user typed or passed, as an option's value. Each reader is told the option's noun."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+from rocviz.core.errors import InputError
+from rocviz.core.numbers import parse_share
+from rocviz.core.ranges import Span
+
+MAX_VOLUME = 10**15
+
+
+def read_float(value: Any, noun: str) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"The {noun} is {value!r}. Give a number, such as 5.") from None
+
+
+def read_share(value: Any, noun: str) -> float:
+    return parse_share(value) if isinstance(value, str) else read_float(value, noun)
+
+
+def read_count(value: Any, noun: str) -> float:
+    """A number of cases, which may be typed as rocviz prints it: 300,000."""
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value):
+        value = value.replace(",", "")
+    return read_float(value, noun)
+
+
+def read_volume(value: Any, noun: str) -> int:
+    if not (1 <= (volume := read_count(value, noun)) <= MAX_VOLUME and volume.is_integer()):
+        raise InputError(f"The volume is {volume:g}. Give a whole number of cases, from 1 to 1e15.")
+    return int(volume)
+
+
+def _pair(values: Any) -> tuple[Any, Any]:
+    """The two values, or two gaps if there are not exactly two."""
+    try:
+        first, second = values
+    except (TypeError, ValueError):
+        return None, None
+    return first, second
+
+
+def read_span(read: Callable[[Any, str], float], ends: Any, noun: str) -> Span:
+    low, high = _pair(ends)
+    if low is None or high is None:
+        raise InputError(f"The {noun} needs two ends. Give the lowest and highest.")
+    return read(low, f"end of the {noun}"), read(high, f"end of the {noun}")
+
+
+def read_current(rule: Any, noun: str) -> tuple[str, float | None]:
+    model, given = (rule, None) if isinstance(rule, str) else _pair(rule)
+    threshold = (
+        None if given is None or given == "-" else read_float(given, "threshold in use today")
+    )
+    if model is None or (threshold is not None and math.isnan(threshold)):
+        raise InputError(f"The {noun} is incomplete. Give its model and its threshold.")
+    return str(model), threshold

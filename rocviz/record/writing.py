@@ -1,0 +1,121 @@
+"""A record as strict JSON data. `reading.py` is the way back."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from rocviz.core.conditions import Conditions
+from rocviz.core.methods.picks import Pick
+from rocviz.core.performance import Performance
+from rocviz.core.rules.base import Data
+from rocviz.record.record import Record, Robustness
+from rocviz.record.statistics import Statistics
+
+FORMAT = 1
+
+
+def record_to_dict(record: Record) -> Data:
+    request, holds, statistics = record.request, record.robustness, record.statistics
+    summary = asdict(record.data)
+    spans = asdict(holds.reach) if holds.reach else dict.fromkeys(("slope", "prior", "cost_ratio"))
+    written = {
+        "format": FORMAT,
+        "version": record.version,
+        "sentence": record.sentence,
+        "warnings": record.warnings,
+        "pick": _pick(record.pick),
+        "conditions": _conditions(request.conditions) | {"prior_assumed": request.prior_assumed},
+        "metric": request.metric,
+        "current": request.current,
+        "rows_used": summary.pop("rows_used"),
+        "rows_dropped": summary.pop("rows_dropped"),
+        "data": asdict(record.origin) | summary,
+        "auc": record.auc,
+        "outcome": {"volume": request.volume, **record.outcome()._asdict()},
+        "baselines": {
+            name: _pick(baseline) | {"saving": record.saving(baseline)}
+            for name, baseline in record.baselines.items()
+        },
+        "holds": spans
+        | {"regret": holds.regret, "never_best": holds.never_best}
+        | {"cheapest": holds.cheapest and _pick(holds.cheapest)},
+        "limits": asdict(request.limits) | _limits(holds) if request.limits else None,
+        "ranges": asdict(request.ranges) | _ranges(holds) if request.ranges else None,
+        **_statistics(record, statistics),
+        "picks": {name: _pick(pick) for name, pick in record.picks.items()},
+        "hull": [{"fpr": fpr, "tpr": tpr} for fpr, tpr in record.hull],
+        "binned_scores": record.binned_scores and asdict(record.binned_scores),
+    }
+    strict: Data = _strict(written)
+    return strict
+
+
+def _conditions(conditions: Conditions) -> Data:
+    return asdict(conditions) | {"slope": conditions.slope}
+
+
+def _performance(point: Performance) -> Data:
+    names = ("fpr", "tpr", "expected_cost", "normalized_cost", "ppv", "npv", "flag_rate")
+    return {name: getattr(point, name) for name in names}
+
+
+def _pick(pick: Pick) -> Data:
+    on_test = {} if pick.test is None else {"test": _performance(pick.test)}
+    return {"selector": pick.selector, **pick.rule.to_dict(), **_performance(pick), **on_test}
+
+
+def _limits(holds: Robustness) -> Data:
+    hybrid = holds.hybrid and {
+        "strict": holds.hybrid.strict.to_dict(),
+        "lenient": holds.hybrid.lenient.to_dict(),
+        "lenient_share": holds.hybrid.share,
+        **_performance(holds.hybrid),
+        "gain": holds.hybrid_gain,
+    }
+    return {
+        "binding": [limit.name for limit in holds.binding],
+        "hybrid": hybrid,
+        "unlimited": holds.unlimited and _pick(holds.unlimited),
+    }
+
+
+def _ranges(holds: Robustness) -> Data:
+    return {
+        "worst_regret": holds.worst_regret,
+        "worst_at": holds.worst_at and _conditions(holds.worst_at),
+        "stretch": list(map(_pick, holds.stretch)),
+    }
+
+
+def _statistics(record: Record, statistics: Statistics) -> Data:
+    entries = asdict(statistics.comparison) if statistics.comparison else {}
+    if counts := statistics.evidence:
+        negatives, positives = counts.negatives, counts.positives
+        after_choice = counts.bounds_after_choice(len(record.data.models))
+        entries["evidence"] = {
+            "counts": {
+                "tp": positives.flagged,
+                "fp": negatives.flagged,
+                "fn": positives.rows - positives.flagged,
+                "tn": negatives.rows - negatives.flagged,
+            },
+            "effective_sizes": {"positives": positives.size, "negatives": negatives.size},
+            "intervals": counts.bounds().measures(record.conditions),
+            "intervals_after_choice": after_choice.measures(record.conditions),
+        }
+    if estimate := statistics.prior_estimate:
+        entries["prior_estimate"] = asdict(estimate) | {"warnings": estimate.warnings}
+    if statistics.bootstrap:
+        entries["bootstrap"] = asdict(statistics.bootstrap)
+    return entries
+
+
+def _strict(value: Any) -> Any:
+    """JSON has no infinity and no NaN, so an unbounded or undefined number becomes null."""
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value

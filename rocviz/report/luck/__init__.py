@@ -1,0 +1,1 @@
+"""How much of a decision is luck, in words and tables."""
