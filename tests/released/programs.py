@@ -171,7 +171,7 @@ def attributes(keywords, folder):
         "hybrid": _fields(holds.hybrid, ("fpr", "tpr", "expected_cost")),
         "stretch": [_fields(corner, ("fpr", "tpr")) for corner in holds.stretch],
         "statistics": {
-            name: part and part.to_dict()
+            name: part and _recorded(decision.to_dict(), name)
             for name, part in _fields(decision.statistics, _STATISTICS).items()
         },
     }
@@ -180,6 +180,12 @@ def attributes(keywords, folder):
         decision.save(folder / "thresholds.csv")
         found["thresholds"] = _summary(pd.read_csv(folder / "thresholds.csv"))
     return json.loads(json.dumps(found))
+
+
+def _recorded(record, part):
+    if part == "comparison":
+        return {key: record[key] for key in ("auc_intervals", "comparisons")}
+    return record[part]
 
 
 def exported_flags(arguments, folder):

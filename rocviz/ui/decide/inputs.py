@@ -6,7 +6,6 @@ from itertools import chain
 from typing import Any
 
 import streamlit as st
-from rocviz.ui.streamlit_internals import Container
 
 from rocviz.core.limits import Limit
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
@@ -20,6 +19,7 @@ from rocviz.record.request import DEFAULT_VOLUME
 from rocviz.ui.state.conditions import COST_FN, COST_FP, EXTREME, PRIOR, current_metric, own_prior
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
+from rocviz.ui.streamlit_internals import Container
 from rocviz.ui.widgets.glossary import define
 from rocviz.ui.widgets.text import literal
 
