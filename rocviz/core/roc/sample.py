@@ -16,6 +16,7 @@ from rocviz.core.rules.base import Rule
 class Sample:
     """Rows with a label, a score from every model, and optionally a weight above 0.
 
+    Rows with the same code in `clusters` belong to one patient, say, and are not independent.
     `of_complete_rows` builds one from columns that may have gaps.
     """
 
@@ -24,6 +25,7 @@ class Sample:
     weights: Floats | None = None
     lower_is_positive: frozenset[str] = frozenset()
     rows_dropped: int = 0
+    clusters: Ints | None = None
 
     def __post_init__(self) -> None:
         if not self.scores:
@@ -50,21 +52,19 @@ class Sample:
         label_missing: Bools | None = None,
         weights: Floats | None = None,
         lower_is_positive: Iterable[str] = (),
+        clusters: Ints | None = None,
     ) -> "Sample":
         """Drop, for all models, each row that lacks its label, its weight or any score (NaN).
 
-        Rows of weight 0 are treated as absent, so they do not count as dropped.
+        Rows of weight 0 are treated as absent, so they do not count as dropped. A row whose
+        cluster is below 0, for unknown, is a cluster by itself.
         """
         columns = {f"the scores of {model!r}": values for model, values in scores.items()}
         if weights is not None:
             columns["the weights"] = weights
         incomplete = np.zeros(len(labels), bool) if label_missing is None else label_missing.copy()
         for name, values in columns.items():
-            if values.shape != labels.shape:
-                raise InputError(
-                    f"There are {len(labels):,} labels but {values.size:,} values in {name}. "
-                    "Give one value for each label."
-                )
+            _check_length(name, values, labels)
             incomplete |= np.isnan(values)
 
         unusable = incomplete
@@ -73,6 +73,10 @@ class Sample:
             unusable = incomplete | (weights == 0)
             incomplete = incomplete & (weights != 0)
         whole: dict[str, Any] = {"labels": labels, "scores": dict(scores), "weights": weights}
+        if clusters is not None:
+            _check_length("the clusters", clusters, labels)
+            alone = clusters.max(initial=-1) + np.cumsum(clusters < 0)
+            whole["clusters"] = np.where(clusters < 0, alone, clusters)
         return cls(
             **(_taken(whole, np.flatnonzero(~unusable)) if unusable.any() else whole),
             lower_is_positive=frozenset(lower_is_positive),
@@ -108,6 +112,14 @@ def _taken(value: Any, rows: Ints) -> Any:
     if isinstance(value, Mapping):
         return {name: _taken(item, rows) for name, item in value.items()}
     return value.take(rows) if isinstance(value, np.ndarray) else value
+
+
+def _check_length(name: str, values: Floats | Ints, labels: Bools) -> None:
+    if values.shape != labels.shape:
+        raise InputError(
+            f"There are {len(labels):,} labels but {values.size:,} values in {name}. "
+            "Give one value for each label."
+        )
 
 
 def _check_weights(weights: Floats) -> None:
