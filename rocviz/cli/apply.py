@@ -10,8 +10,7 @@ from rocviz.core.rules.kinds import rule_from_dict
 from rocviz.inputs.cells import counted
 from rocviz.inputs.reading.rewriting import rows_with_flags
 from rocviz.inputs.roles.account import reading_notes
-from rocviz.inputs.roles.unlabelled import named_scores
-from rocviz.record.reading import parse_record
+from rocviz.record.reading import origin_from_dict, parse_record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,10 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    rule = rule_from_dict(parse_record(read_bytes(arguments.decision))["pick"])
+    record = parse_record(read_bytes(arguments.decision))
+    rule = rule_from_dict(record["pick"])
     table = read_file(arguments.file, arguments, sheet=arguments.sheet, verbatim=True)
     with answered_by_flags():
-        scores = named_scores(table, rule.models)
+        scores = origin_from_dict(record).scores_in(table, rule.models)
     flagged = rule.flags(scores, len(table))
     unknown = np.zeros(len(table), bool)
     for values in scores.values():

@@ -69,7 +69,17 @@ def with_error_bars(
 
 def file_origin(name: str, account: Account) -> Origin:
     notes = (f"{account.summary}.", *account.notes)
-    return Origin(name, notes, account.hints, account.label, account.positive)
+    return Origin(
+        name,
+        notes,
+        account.hints,
+        account.label,
+        account.positive,
+        conversions=dict(account.conversions),
+        missing_labels=account.missing_labels,
+        weights=account.weights,
+        cluster=account.cluster,
+    )
 
 
 def _version(_: Record) -> str:

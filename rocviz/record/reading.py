@@ -22,7 +22,7 @@ from rocviz.core.stats.counts import ClassCount, Counts
 from rocviz.record.record import DataSummary, Origin, Record, Robustness
 from rocviz.record.request import Request
 from rocviz.record.statistics import Statistics
-from rocviz.record.writing import FORMAT
+from rocviz.record.writing import FORMATS
 
 T = TypeVar("T")
 _REMEDY = "Make one with `rocviz select --json`, or download one from the Decide page."
@@ -36,10 +36,10 @@ def parse_record(text: str | bytes) -> Data:
         raise InputError(f"The decision record is not JSON. {_REMEDY}") from None
     if not (isinstance(record, dict) and "format" in record):
         raise InputError(f"This JSON is not a decision record: it has no format number. {_REMEDY}")
-    if record["format"] != FORMAT:
+    if record["format"] not in FORMATS:
         raise InputError(
-            f"The decision record has format {record['format']!r}, and this rocviz reads format "
-            f"{FORMAT}. Upgrade rocviz, or make the record again."
+            f"The decision record has format {record['format']!r}, and this rocviz reads formats "
+            f"up to {FORMATS[-1]}. Upgrade rocviz, or make the record again."
         )
     if not isinstance(record.get("pick"), dict):
         raise InputError(f"The decision record has no pick. {_REMEDY}")
@@ -54,6 +54,13 @@ def record_from_dict(data: Data) -> Record:
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise InputError(f"The decision record is damaged: {cause}. {_REMEDY}") from None
+
+
+def origin_from_dict(data: Data) -> Origin:
+    try:
+        return _typed(data.get("data", {}), Origin)
+    except ValueError as error:
+        raise InputError(f"The decision record is damaged: {error}. {_REMEDY}") from None
 
 
 def _fields(data: Data) -> Data:
@@ -73,7 +80,7 @@ def _fields(data: Data) -> Data:
     asked["comparison"] = data if "comparisons" in data else None
     return {
         "request": request,
-        "origin": _typed(data["data"], Origin),
+        "origin": origin_from_dict(data),
         "data": _typed(data | data["data"], DataSummary),
         "pick": pick,
         "version": data.get("version"),

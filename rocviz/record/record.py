@@ -1,10 +1,10 @@
 """A finished decision. Reports are drawn from this alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from rocviz.core.arrays import defined, ratio
+from rocviz.core.arrays import Floats, defined, ratio
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
 from rocviz.core.lazy import lazy
@@ -14,6 +14,9 @@ from rocviz.core.methods.picks import Pick
 from rocviz.core.performance import Performance
 from rocviz.core.roc.binned import BinnedScores
 from rocviz.core.roc.optimal import Reach
+from rocviz.inputs.conversions import Conversion
+from rocviz.inputs.converting import scores_in
+from rocviz.inputs.reading import Table
 from rocviz.record.request import Request
 from rocviz.record.statistics import Statistics
 
@@ -38,6 +41,9 @@ class Origin:
     """Where the scores came from, how they were understood, and what looked wrong in them.
 
     `proba_column` is the positive class's column in two-column probabilities.
+    `conversions` say how each model's score is got from the user's columns; a model that has
+    none is the column of its name. `missing_labels` are codes, such as -100, for no label.
+    `weights` and `cluster` name columns.
     """
 
     source: str | None = None
@@ -46,6 +52,18 @@ class Origin:
     label: str | None = None
     positive: str | None = None
     proba_column: int | None = None
+    conversions: dict[str, Conversion] = field(default_factory=dict)
+    missing_labels: tuple[str, ...] = ()
+    weights: str | None = None
+    cluster: str | None = None
+
+    def scores_in(self, table: Table, models: Sequence[str]) -> dict[str, Floats]:
+        """These models' scores for each row of a new table, with NaN where there is none."""
+        return scores_in(table, models, self.conversions)
+
+    def converts(self, models: Sequence[str]) -> bool:
+        """Whether any of these models' scores is more than a column's number."""
+        return any(not self.conversions[m].is_plain for m in models if m in self.conversions)
 
 
 @dataclass(frozen=True)

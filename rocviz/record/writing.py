@@ -11,7 +11,12 @@ from rocviz.core.rules.base import Data
 from rocviz.record.record import Record, Robustness
 from rocviz.record.statistics import Statistics
 
-FORMAT = 1
+FORMATS = (1, 2)
+
+
+def _format(record: Record) -> int:
+    """2 only where a release that reads format 1 would apply the rule wrongly."""
+    return 2 if record.origin.converts(record.pick.rule.models) else 1
 
 
 def record_to_dict(record: Record) -> Data:
@@ -19,7 +24,7 @@ def record_to_dict(record: Record) -> Data:
     summary = asdict(record.data)
     spans = asdict(holds.reach) if holds.reach else dict.fromkeys(("slope", "prior", "cost_ratio"))
     written = {
-        "format": FORMAT,
+        "format": _format(record),
         "version": record.version,
         "sentence": record.sentence,
         "warnings": record.warnings,

@@ -149,7 +149,7 @@ def test_an_infinite_threshold_survives_strict_json():
         (b"\xff\xfe\x00", "not JSON"),
         ("[" * 100_000, "not JSON"),
         ("[]", "no format number"),
-        ('{"format": 2}', "Upgrade"),
+        ('{"format": 3}', "Upgrade"),
         ('{"format": 1}', "no pick"),
         ('{"format": 1, "pick": {"kind": "threshold", "model": "m", "operator": ">"}}', "operator"),
     ],

@@ -10,6 +10,7 @@ from rocviz.core.arrays import Bools
 from rocviz.core.numbers import percent
 from rocviz.core.roc.spaces import RocSpace
 from rocviz.inputs.cells import counted, listed, quoted
+from rocviz.inputs.conversions import Conversion
 from rocviz.inputs.labels import Labels
 from rocviz.inputs.reading import Table
 
@@ -28,6 +29,10 @@ class Account:
     positive: str | None = None
     used: tuple[str, ...] = ()
     skipped: Mapping[str, str] = field(default_factory=dict)
+    conversions: Mapping[str, Conversion] = field(default_factory=dict)
+    missing_labels: tuple[str, ...] = ()
+    weights: str | None = None
+    cluster: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
