@@ -12,9 +12,9 @@ from playwright.sync_api import expect
 from rocviz.core.conditions import Conditions
 from rocviz.core.methods.isometrics import MEASURES
 from rocviz.core.numbers import significant
+from rocviz.live.glossary import glossary
 from rocviz.ui.learn.lessons import LESSONS, example
 from rocviz.ui.learn.lessons.controls import Slider
-from rocviz.ui.widgets.glossary import glossary
 from tests import confusion
 from tests.browser import driver
 from tests.browser.explore_page import point_on, type_value

@@ -15,12 +15,12 @@ from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.decision.baselines import CUSTOMARY_THRESHOLD
 from rocviz.decision.options import OPTIONS, addresses
 from rocviz.decision.values import MAX_VOLUME, read_share
+from rocviz.live.glossary import define
 from rocviz.record.request import DEFAULT_VOLUME
 from rocviz.ui.state.conditions import COST_FN, COST_FP, EXTREME, PRIOR, current_metric, own_prior
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
 from rocviz.ui.streamlit_internals import Container
-from rocviz.ui.widgets.glossary import define
 from rocviz.ui.widgets.text import literal
 
 _Optional = Setting[float | None]

@@ -9,6 +9,7 @@ from rocviz.core.methods.limited import LimitsConflictError
 from rocviz.decision.decision import Decision
 from rocviz.decision.making import decide, file_origin
 from rocviz.decision.options import request_from
+from rocviz.live.glossary import define
 from rocviz.paths import ASSETS
 from rocviz.record.record import Origin
 from rocviz.report import sections, tables, wording
@@ -22,7 +23,6 @@ from rocviz.ui.state.conditions import own_prior
 from rocviz.ui.state.source import Source
 from rocviz.ui.upload.state import current_upload
 from rocviz.ui.widgets import charts
-from rocviz.ui.widgets.glossary import define
 from rocviz.ui.widgets.text import literal, show_error
 
 _HEADLINES = ("Sensitivity", "Specificity", "PPV", "NPV")

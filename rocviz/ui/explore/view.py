@@ -3,8 +3,9 @@
 from typing import Any
 
 from rocviz.core.methods.picks import all_picks
+from rocviz.live.explore import exact_picks, shown_selectors
 from rocviz.study.plan import UPLOAD
-from rocviz.ui.explore.scene import exact_picks, scene_content, shown_selectors
+from rocviz.ui.explore.scene import scene_content
 from rocviz.ui.sidebar.source_panel import DATA
 from rocviz.ui.state.conditions import COST_FN, COST_FP, METRIC, PRIOR, current_conditions
 from rocviz.ui.state.settings import Setting, switch
@@ -30,14 +31,12 @@ def explore_view(source: Source) -> None:
         current_conditions(source),
         values["metric"],
         test=source.test,
-        selectors=shown_selectors(source, values["all"]),
+        selectors=shown_selectors(source.validation, values["all"]),
     )
     content = scene_content(
         source,
-        log=values["log"],
-        test_curves=values["test"],
         every_selector=values["all"],
         uploaded=DATA.get() == UPLOAD,
     )
-    exact = exact_picks(source, picks)
+    exact = exact_picks(source.validation, source.test, picks)
     live("explore", content, values, key="explore", on_change=receive, exact=exact)

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from rocviz.live.glossary import glossary
 from rocviz.ui.learn.lessons import LESSONS
 from rocviz.ui.state.cache import remembered
 from rocviz.ui.state.settings import Setting, switch
-from rocviz.ui.widgets.glossary import glossary
 from rocviz.ui.widgets.live import live
 
 

@@ -10,13 +10,13 @@ from rocviz.data import catalog
 from rocviz.data.dataset import Dataset
 from rocviz.learning.models import MODELS, PAPER_MODELS, model_named
 from rocviz.learning.split import DEFAULT_SPLIT, PAPER_SPLITS, Split
+from rocviz.live.glossary import define
 from rocviz.study.plan import UPLOAD
 from rocviz.ui.sidebar.opening import OPENING_DATASET, OPENING_SEED
 from rocviz.ui.sidebar.trained import Progress, Trainer, built_in_source
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
 from rocviz.ui.streamlit_internals import Container
-from rocviz.ui.widgets.glossary import define
 from rocviz.ui.widgets.text import literal, show_error
 
 MAX_SEED = 2**32 - 1

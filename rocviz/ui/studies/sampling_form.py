@@ -3,11 +3,11 @@
 import streamlit as st
 
 from rocviz.data.catalog import CATALOG, NOT_PUBLIC, is_available, names_in
+from rocviz.live.glossary import define
 from rocviz.study.plan import UPLOAD
 from rocviz.study.sampling.study import DEFAULT_DATASETS, MAX_REPEATS, SamplingStudy, check_table
 from rocviz.ui.studies.run_panel import Request
 from rocviz.ui.upload.panel import uploaded_dataset
-from rocviz.ui.widgets.glossary import define
 
 
 def new_run_form() -> Request:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocviz.ui.widgets.glossary import define
-from rocviz.ui.widgets.live_content import Json
+from rocviz.live.glossary import define
+from rocviz.live.rules import Json
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from rocviz.core.conditions import Conditions
 from rocviz.core.roc.optimal import reach_of
 from rocviz.core.rules.base import Rule
 from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
+from rocviz.live.rules import Json, RuleWriter
 from rocviz.ui.learn.lessons import example
 from rocviz.ui.learn.lessons.controls import Choice, Slider, prior_slider, stops
 from rocviz.ui.learn.lessons.lesson import Lesson
-from rocviz.ui.widgets.live_content import Json, RuleWriter
 
 RULES = [
     FLAG_NOBODY,

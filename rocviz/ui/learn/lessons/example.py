@@ -9,7 +9,7 @@ from rocviz.core.methods.steps import Steps
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.rules.base import Rule
-from rocviz.ui.widgets.live_content import Json, RuleWriter
+from rocviz.live.rules import Json, RuleWriter
 
 ROCCH = SELECTORS[DEFAULT_SELECTOR]
 

@@ -5,10 +5,10 @@ from rocviz.core.phrases import listed
 from rocviz.core.roc.optimal import never_best
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.live.rules import Json
 from rocviz.ui.learn.lessons import example
 from rocviz.ui.learn.lessons.controls import Choice, Slider, stops
 from rocviz.ui.learn.lessons.lesson import Lesson
-from rocviz.ui.widgets.live_content import Json
 
 ENVIRONMENTS = {"1": Conditions(0.5), "2": Conditions(0.25), "3": Conditions(0.5, cost_fn=2)}
 

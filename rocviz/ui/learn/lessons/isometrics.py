@@ -3,10 +3,10 @@
 from rocviz.core.methods.isometrics import MEASURES
 from rocviz.core.methods.selectors import SELECTORS
 from rocviz.figures.style import selector_symbol
+from rocviz.live.rules import Json
 from rocviz.ui.learn.lessons import example
 from rocviz.ui.learn.lessons.controls import COST_FN, Choice, prior_slider
 from rocviz.ui.learn.lessons.lesson import Lesson
-from rocviz.ui.widgets.live_content import Json
 
 _COMPARED = ("accuracy-max", "f1-max", "rocch")
 

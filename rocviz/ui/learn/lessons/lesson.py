@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 
 from rocviz.core.lazy import lazy
+from rocviz.live.glossary import define
+from rocviz.live.rules import Json
 from rocviz.paths import ASSETS
 from rocviz.ui.learn.lessons.controls import Control
-from rocviz.ui.widgets.glossary import define
-from rocviz.ui.widgets.live_content import Json
 
 _TERM_LINK = re.compile(r"\.\./glossary\.md#([\w-]+)")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})

@@ -12,10 +12,10 @@ from rocviz.core.methods.picks import all_picks
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.figures.style import model_colours
+from rocviz.live.rules import Json
 from rocviz.ui.learn.lessons.controls import Seed, Slider, stops
 from rocviz.ui.learn.lessons.example import ROCCH
 from rocviz.ui.learn.lessons.lesson import Lesson
-from rocviz.ui.widgets.live_content import Json
 
 SIZES = (20, 50, 100, 200, 500, 1000, 3000)
 DRAWS = 20

@@ -4,9 +4,9 @@ import numpy as np
 
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.live.rules import Json
 from rocviz.ui.learn.lessons.controls import Seed, Slider, stops
 from rocviz.ui.learn.lessons.lesson import Lesson
-from rocviz.ui.widgets.live_content import Json
 
 POSITIVES, NEGATIVES = 8, 12
 _SCORES = np.array(stops(0.025, 0.975, 0.05))

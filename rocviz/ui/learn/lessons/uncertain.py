@@ -12,10 +12,10 @@ from rocviz.core.methods.minimax import Regrets
 from rocviz.core.ranges import Ranges
 from rocviz.core.roc.optimal import stretch
 from rocviz.core.roc.spaces import ClassifierSpace
+from rocviz.live.rules import Json
 from rocviz.ui.learn.lessons import example
 from rocviz.ui.learn.lessons.controls import Seed, Slider, stops
 from rocviz.ui.learn.lessons.lesson import Lesson
-from rocviz.ui.widgets.live_content import Json
 
 PRIORS = stops(0.05, 0.95, 0.05)
 BUDGETS = stops(0, 0.7, 0.01)

@@ -14,13 +14,13 @@ from rocviz.inputs.cells import counted
 from rocviz.learning.label_shift import SHIFTS
 from rocviz.learning.models import MODELS
 from rocviz.learning.split import PAPER_SPLITS
+from rocviz.live.glossary import define
 from rocviz.study.plan import UPLOAD
 from rocviz.study.selection.environments import MAX_REPEATS, MAX_SEED
 from rocviz.study.selection.presets import DEFAULT_PRESET, PRESETS
 from rocviz.study.selection.study import SelectionStudy, study_selectors
 from rocviz.ui.studies.run_panel import Request, on_demand, time_needed
 from rocviz.ui.upload.panel import uploaded_dataset
-from rocviz.ui.widgets.glossary import define
 
 RATIO_HELP = "The test set's share of positives, divided by the training set's."
 MISMATCH_HELP = (

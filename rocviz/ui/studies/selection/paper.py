@@ -13,6 +13,7 @@ from rocviz.core.methods.oracle import ORACLE
 from rocviz.figures.selection_study.boxes import box_figure
 from rocviz.figures.selection_study.overview import readings_figure
 from rocviz.figures.selection_study.trends import trend_figure
+from rocviz.live.glossary import define
 from rocviz.study.jobs import background
 from rocviz.study.jobs.quotas import check_fit_to_share
 from rocviz.study.jobs.store import Run
@@ -32,7 +33,6 @@ from rocviz.ui.studies.selection.view import (
     metric_choice,
     on_phone,
 )
-from rocviz.ui.widgets.glossary import define
 from rocviz.ui.widgets.text import show_error
 
 FIGURE = Setting("figure", 2, lambda text: list(FIGURES)[list(FIGURES).index(int(text))])

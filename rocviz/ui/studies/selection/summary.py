@@ -11,6 +11,7 @@ from rocviz.core.phrases import listed
 from rocviz.figures.selection_study.overview import mismatch_figure, summary_figure
 from rocviz.figures.selection_study.panels import title_of
 from rocviz.inputs.cells import counted
+from rocviz.live.glossary import define
 from rocviz.study.jobs.store import Run
 from rocviz.study.selection.picks import PAPER_SELECTORS
 from rocviz.study.selection.study import SelectionStudy
@@ -18,7 +19,6 @@ from rocviz.study.selection.summary import LEVEL, Summary, regret_by_mismatch, s
 from rocviz.ui.studies.run_figures import csv_button, show_with_data
 from rocviz.ui.studies.run_panel import on_demand
 from rocviz.ui.studies.selection.view import View, choice, controls, metric_choice, on_phone
-from rocviz.ui.widgets.glossary import define
 
 
 def summary_view(run: Run[SelectionStudy]) -> None:

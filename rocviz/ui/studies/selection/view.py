@@ -9,11 +9,11 @@ import streamlit as st
 
 from rocviz.core.conditions import METRICS, Metric
 from rocviz.learning.label_shift import SHIFTS
+from rocviz.live.glossary import define
 from rocviz.study.jobs.store import Run
 from rocviz.study.selection.paper import FACTORS, Factor, doubtful_cells
 from rocviz.study.selection.study import SelectionStudy
 from rocviz.ui.studies.run_figures import derived, run_table
-from rocviz.ui.widgets.glossary import define
 from rocviz.ui.widgets.text import literal
 
 T = TypeVar("T")
