@@ -37,9 +37,9 @@ def store_decisions(scratch):
 
 
 def store_runs(home):
-    pass
-    from rocviz.study.jobs.runner import execute
-    from rocviz.study.jobs.store import Run
+    from rocviz.study.pools import InProcess
+    from rocviz.study.runner import execute
+    from rocviz.study.store import Run
 
     os.environ["ROCVIZ_HOME"] = str(home)
     folders = {}
