@@ -19,10 +19,13 @@ export function show(component, scene) {
 
 class Store {
   values = {};
+  hosted = true;
   #root;
   #mounted;
   #component;
-  #content;
+  #digest;
+  #pressed = false;
+  #postponed = null;
   #answer = null;
   #unreported = false;
   #stamp;
@@ -30,22 +33,44 @@ class Store {
 
   constructor(parent) {
     this.#root = parent.appendChild(element("div", { class: "live" }));
+    this.#root.addEventListener("pointerdown", (event) => event.button || this.#press(), true);
   }
 
   receive(component, scene) {
     const { data } = component;
     this.#component = component;
+    const changed = data.digest !== this.#digest;
+    if (changed && !data.content) return this.#report(data.values);
+    // New elements would end the drag, so new content waits for the release.
+    this.#postponed = changed && this.#pressed ? [component, scene] : null;
+    if (this.#postponed) return;
     // An answer to an earlier release must not pull back a slider that has moved on.
     const current = !this.#unreported && (!this.#stamp || data.answers === this.#stamp);
     if (current) this.values = data.values;
     this.#answer = current ? { exact: data.exact } : null;
-    if (data.content !== this.#content) this.#mount(scene, data);
+    if (changed) this.#mount(scene, data);
     this.paint();
+  }
+
+  #press() {
+    this.#pressed = true;
+    const listening = new AbortController();
+    const release = () => {
+      listening.abort();
+      // After the control's own handlers, which report where the drag ended.
+      setTimeout(() => {
+        this.#pressed = false;
+        if (this.#postponed) this.receive(...this.#postponed);
+      });
+    };
+    for (const type of ["pointerup", "pointercancel"]) {
+      addEventListener(type, release, { capture: true, signal: listening.signal });
+    }
   }
 
   #mount(scene, data) {
     const focused = this.#root.contains(document.activeElement) && document.activeElement.name;
-    this.#content = data.content;
+    this.#digest = data.digest;
     this.#mounted?.destroy?.();
     this.#root.replaceChildren();
     this.#root.dataset.scene = data.scene;
@@ -71,13 +96,13 @@ class Store {
   /** On release: repaint, and report to Python. */
   commit(changes = {}) {
     this.move(changes);
-    this.#timer = setTimeout(
-      () => {
-        this.#unreported = false;
-        this.#stamp = `${Date.now()}-${Math.random()}`;
-        this.#component.setStateValue("report", { values: this.values, stamp: this.#stamp });
-      },
-      keyHeld ? QUIET_MS : 0,
-    );
+    this.#timer = setTimeout(() => this.#report(this.values), keyHeld ? QUIET_MS : 0);
+  }
+
+  /** Python leaves out the content that a report says is here already. */
+  #report(values) {
+    this.#unreported = false;
+    this.#stamp = `${Date.now()}-${Math.random()}`;
+    this.#component.setStateValue("report", { values, stamp: this.#stamp, holds: this.#digest });
   }
 }

@@ -5,5 +5,5 @@ export default function (component) {
   Promise.all([
     import(new URL("host.js", files)),
     import(new URL(`scenes/${component.data.scene}.js`, files)),
-  ]).then(([host, scene]) => component.data.content && host.show(component, scene));
+  ]).then(([host, scene]) => component.data.digest && host.show(component, scene));
 }

@@ -32,7 +32,7 @@ def live(
     Parameters
     ----------
     content : str
-        JSON that is costly to draw. The scene is rebuilt only when it changes.
+        JSON that is costly to draw. It is sent, and the scene rebuilt, only when it changes.
     values : mapping
         The controls' values.
     on_change : callable
@@ -41,12 +41,16 @@ def live(
         Python's answer at exactly `values`, which the scene prefers to a look-up.
     """
     report = st.session_state.get(key, {}).get("report") or {}
+    digest = sha256(content.encode()).hexdigest()[:16]
+    # By themselves the styles are the same message every time, which Streamlit sends once.
+    _styles()(key=f"live-preload-styles-{key}")
     _component()(
         key=key,
         data={
             "files": _files_address(),
             "scene": scene,
-            "content": content,
+            "digest": digest,
+            "content": None if report.get("holds") == digest else content,
             "values": dict(values),
             "exact": exact,
             "answers": report.get("stamp"),
@@ -65,8 +69,13 @@ def preload(scene: str) -> None:
 @st.cache_resource(show_spinner=False)
 def _component() -> Callable[..., object]:
     loader = (_SCRIPTS / "loader.js").read_text(encoding="utf-8")
+    return st.components.v2.component("rocviz_live", js=loader, isolate_styles=False)
+
+
+@st.cache_resource(show_spinner=False)
+def _styles() -> Callable[..., object]:
     styles = "".join(path.read_text(encoding="utf-8") for path in sorted(_SCRIPTS.rglob("*.css")))
-    return st.components.v2.component("rocviz_live", js=loader, css=styles, isolate_styles=False)
+    return st.components.v2.component("rocviz_styles", html=" ", css=styles, isolate_styles=False)
 
 
 @cache
