@@ -2,8 +2,8 @@
 
 import math
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -28,6 +28,7 @@ RESULT_COLUMNS = (
 MISMATCH_COLUMNS = ("cost_fn", "metric", "selector", "mismatch", "regret")
 
 Row = tuple[object, ...]
+OwnSelector = Callable[[Conditions, Metric], Rule]
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,15 @@ class Picker:
     """Picks on one validation set. Each selector is asked once for each slope."""
 
     def __init__(
-        self, validation: RocSpace, selectors: Sequence[str], mismatches: Sequence[float], seed: int
+        self,
+        validation: RocSpace,
+        selectors: Sequence[str],
+        mismatches: Sequence[float],
+        seed: int,
+        own: Mapping[str, OwnSelector] | None = None,
     ) -> None:
-        for name in set(selectors) - {RATIO_AS_PRIOR}:
+        self._own = own or {}
+        for name in set(selectors) - {RATIO_AS_PRIOR, *self._own}:
             if reason := SELECTORS[name].obstacle(validation):
                 raise InputError(reason)
         self.validation, self.selectors = validation, selectors
@@ -99,6 +106,9 @@ class Picker:
                 position = self._at_slope(ROCCH, (1 - ratio) / (ratio * conditions.cost_ratio))
                 yield _Choice(name, position, self._on_corner_of(position))
                 continue
+            if name in self._own:
+                yield self._own_choice(name, conditions, metric)
+                continue
             selector = SELECTORS[name]
             slope = selector.slope(conditions, metric)
             ordinary = self._at_slope(name, slope)
@@ -110,6 +120,14 @@ class Picker:
             yield _Choice(
                 name, ordinary, self._paper_ties(selector, slope, ordinary, place), misled
             )
+
+    def _own_choice(self, name: str, conditions: Conditions, metric: Metric) -> _Choice:
+        """A caller's selector knows no slope, so a wrong one reaches it as a wrong cost."""
+        told = (
+            replace(conditions, cost_fn=conditions.cost_fn / by) for by in (1, *self.mismatches)
+        )
+        ordinary, *misled = (self._position_of(self._own[name](each, metric)) for each in told)
+        return _Choice(name, ordinary, [ordinary], misled)
 
     def _paper_ties(self, selector: Selector, slope: float, ordinary: int, place: Row) -> list[int]:
         """ROCCH may take any rule on its corner. Other selectors draw one of their ties."""
@@ -127,7 +145,9 @@ class Picker:
         return [int(other) for other in np.flatnonzero(corner == corner[candidate])]
 
     def _ask(self, selector: str, slope: float) -> int:
-        rule = SELECTORS[selector].at_slope(self.validation, slope)
+        return self._position_of(SELECTORS[selector].at_slope(self.validation, slope))
+
+    def _position_of(self, rule: Rule) -> int:
         position = self._positions.setdefault(rule, len(self.rules))
         if position == len(self.rules):
             self.rules.append(rule)

@@ -16,7 +16,7 @@ from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.data.catalog import names_in
 from rocviz.data.dataset import Dataset
 from rocviz.learning.label_shift import SHIFTS, Shifted
-from rocviz.learning.models import MODELS, PAPER_MODELS, model_named
+from rocviz.learning.models import MODELS, PAPER_MODELS, Model, model_named
 from rocviz.learning.split import Parts, Split, split_rows
 from rocviz.learning.training import Fit, Training, sample_of
 from rocviz.study.plan import UPLOAD, Unit
@@ -66,16 +66,17 @@ class SelectionStudy(Environments):
         self._settle("costs_fn", "FN cost", factors("FN cost", self.costs_fn))
         wrong = set(factors("mismatch", self.mismatches)) - {1.0}
         self._settle("mismatches", "mismatch", wrong, required=False)
-        models = [model_named(name).name for name in self.models]
-        self._settle("models", "model", models, list(MODELS).index)
+        models = [self._model(name).name for name in self.models]
+        self._settle("models", "model", models, [*MODELS, *self.own_models].index)
         selectors = [
-            name if name == RATIO_AS_PRIOR else selector_named(name).name
+            name if name in (RATIO_AS_PRIOR, *self.own_selectors) else selector_named(name).name
             for name in self.selectors
             if name != ORACLE
         ]
-        self._settle("selectors", "selector", selectors, study_selectors().index)
+        order = [*study_selectors(), *self.own_selectors]
+        self._settle("selectors", "selector", selectors, order.index)
 
-        raw = [MODELS[name].title for name in self.models if not MODELS[name].encoded]
+        raw = [model.title for model in map(self._model, self.models) if not model.encoded]
         if raw and any(SHIFTS[shift].synthetic for shift in self.shifts):
             raise InputError(
                 f"The {raw[0]} reads categories as they are, so it cannot score SMOTE's rows, "
@@ -87,6 +88,21 @@ class SelectionStudy(Environments):
                 f"These settings make {picks:,} picks, and a run holds at most {MAX_PICKS:,}. "
                 "Use fewer repeats, or fewer values of some factor."
             )
+
+    @property
+    def own_models(self) -> tuple[str, ...]:
+        """Those of `models` that came from a caller of `run_study`."""
+        return ()
+
+    @property
+    def own_selectors(self) -> tuple[str, ...]:
+        return ()
+
+    def _model(self, name: str) -> Model:
+        return model_named(name)
+
+    def _picker(self, validation: ScoreSpace, seed: int) -> Picker:
+        return Picker(validation, self.selectors, self.mismatches, seed)
 
     def covariate_stage(self) -> CovariateStudy:
         """The second stage for these test sets. Costs, models and selectors play no part in it."""
@@ -109,7 +125,7 @@ class SelectionStudy(Environments):
             for split in self._splits_of(unit)
         }
         training = Training(dataset, next(iter(splits.values())).train, seed)
-        fits = [training.fit(MODELS[name]) for name in self.models]
+        fits = [training.fit(self._model(name)) for name in self.models]
         environments = [
             (split, environment)
             for split, parts in splits.items()
@@ -123,7 +139,7 @@ class SelectionStudy(Environments):
         test_sets: list[Row] = []
         for split, of_split in groupby(environments, lambda pair: pair[0]):
             validation = ScoreSpace(sample_of(dataset, fits, splits[split].validation))
-            picker = Picker(validation, self.selectors, self.mismatches, derived_seed(seed, split))
+            picker = self._picker(validation, derived_seed(seed, split))
             for _, environment in of_split:
                 ratio, prior, test = environment.prior_ratio, environment.prior, environment.test
                 place = (unit.dataset, unit.repeat, split, environment.shift, ratio)
