@@ -9,19 +9,21 @@ PAGES = {
     "explore": ":material/show_chart:",
     "decide": ":material/task_alt:",
     "learn": ":material/school:",
-    "study": ":material/science:",
-    "sampling": ":material/account_tree:",
 }
+RESEARCH = {"study": ":material/science:", "sampling": ":material/account_tree:"}
 
 
 def main() -> None:
     frame.draw()
     launch.load_libraries()
-    pages = [
-        st.Page(f"pages/{name}.py", title=name.capitalize(), icon=icon)
-        for name, icon in PAGES.items()
-    ]
-    st.navigation(pages, position="top").run()
+    sections = {
+        heading: [
+            st.Page(f"pages/{name}.py", title=name.capitalize(), icon=icon)
+            for name, icon in pages.items()
+        ]
+        for heading, pages in (("", PAGES), ("Research", RESEARCH))
+    }
+    st.navigation(sections, position="top").run()
 
 
 app = st.App(main, routes=launch.routes(), lifespan=launch.lifespan)

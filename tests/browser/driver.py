@@ -93,6 +93,14 @@ def new_page(browser, viewport=LAPTOP, **options):
     return context.new_page()
 
 
+def nav_link(page, title):
+    """A page's link in the navigation, with its menu opened if it is in one."""
+    if title in ("Study", "Sampling"):
+        page.get_by_test_id("stTopNavSection").filter(has_text="Research").click()
+        return page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title)
+    return page.get_by_test_id("stTopNavLink").filter(has_text=title)
+
+
 def settle(page):
     """Wait until the page's script has run to its end, and fail if it raised."""
     page.wait_for_selector(

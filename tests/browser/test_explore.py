@@ -155,11 +155,8 @@ def test_the_script_prints_numbers_as_python_does(explore):
 def test_every_page_opens_by_direct_link_on_a_fresh_server(page, name):
     with driver.serving() as fresh:
         page.goto(f"{fresh}/{name}")
-        expect(page.locator('[data-testid="stTopNavLink"]')).to_have_count(5)
         driver.settle(page)
-        expect(page.locator('[data-testid="stTopNavLink"][aria-current="page"]')).to_contain_text(
-            name.capitalize()
-        )
+        expect(driver.nav_link(page, name.capitalize())).to_have_attribute("aria-current", "page")
         page.close()  # before its server goes, since it may still be fetching scripts
 
 

@@ -64,7 +64,7 @@ def test_a_run_survives_a_reload_and_belongs_to_its_browser(server, page, other_
         f"Use {model} and flag scores of {threshold} or more"
     )
 
-    page.get_by_test_id("stTopNavLink").filter(has_text="Study").click()
+    driver.nav_link(page, "Study").click()
     button(page, "Delete").click()
     button(page, "Delete for good").click()
     expect(page.get_by_text("came with rocviz")).to_be_visible()

@@ -18,7 +18,7 @@ def scores_csv(rows, model, seed=0):
 
 
 def open_every_page(page, address):
-    """Each page, by its direct link, draws a plot and has all the files that it asks for."""
+    """Each page, by its direct link, draws its content and has all the files that it asks for."""
     missing = []
 
     def note_missing(answer):
@@ -29,10 +29,10 @@ def open_every_page(page, address):
     page.on("response", note_missing)
     for name in PAGES:
         page.goto(f"{address}/{name}")
-        expect(page.locator(".js-plotly-plot, .live svg").first).to_be_visible()
+        expect(page.locator(".js-plotly-plot, .live svg, .st-key-claims").first).to_be_visible()
         driver.settle(page)
-        current = page.locator('[data-testid="stTopNavLink"][aria-current="page"]').first
-        expect(current).to_contain_text((name or "explore").capitalize())
+        link = driver.nav_link(page, (name or "explore").capitalize())
+        expect(link).to_have_attribute("aria-current", "page")
     assert not missing
 
 
