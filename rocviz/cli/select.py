@@ -9,12 +9,12 @@ from pathlib import Path
 from threading import Thread
 
 from rocviz.cli.inputs import add_data_arguments, answered_by_flags, read_file, read_inputs
-from rocviz.core.errors import InputError
 from rocviz.core.roc.spaces import with_rows
-from rocviz.decision.exports import export_suffix
+from rocviz.decision.exports import check_destination, export_suffix
 from rocviz.decision.making import decide, file_origin, with_error_bars
 from rocviz.decision.options import OPTIONS, request_from
 from rocviz.inputs.roles.unlabelled import named_scores
+from rocviz.report.code.dialects import DIALECTS, dialect_named
 from rocviz.report.terminal import decision_text
 
 _GROUPS = {
@@ -60,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="also write the record (.json), code (.py, .sql), report (.html) or every "
         "threshold's rates (.csv); may be repeated",
     )
+    add("--dialect", metavar="NAME", help=f"the database of the .sql: {', '.join(DIALECTS)}")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -86,7 +87,7 @@ def run(arguments: argparse.Namespace) -> None:
         progress=_show_progress if sys.stderr.isatty() else None,
     )
     for path in arguments.export:
-        decision.save(path)
+        decision.save(path, dialect=arguments.dialect)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -95,13 +96,10 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _check_exports(arguments: argparse.Namespace) -> None:
-    inputs = [Path(name) for name in (arguments.file, arguments.test, arguments.unlabelled) if name]
+    dialect_named(arguments.dialect)
     for path in arguments.export:
         export_suffix(path)
-        if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
-            raise InputError(
-                f"{str(path)!r} is an input, and would be lost. Export to another name."
-            )
+        check_destination(path, (arguments.file, arguments.test, arguments.unlabelled))
 
 
 def _show_progress(done: int, total: int) -> None:

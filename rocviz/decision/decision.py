@@ -133,11 +133,15 @@ class Decision(Record):
 
     def to_python(self) -> str:
         """The rule as a function `flag(scores)` that needs NumPy only."""
-        return python_code(self.pick.rule, self.data.models)
+        return python_code(self.pick.rule, self.origin.conversions)
 
-    def to_sql(self) -> str:
-        """The rule as a SQL `CASE` expression: 1, 0, or NULL for a missing score."""
-        return sql_code(self.pick.rule)
+    def to_sql(self, dialect: str | None = None) -> str:
+        """The rule as a SQL `CASE` expression: 1, 0, or NULL for a missing score.
+
+        `dialect` is "postgres", "mysql", "duckdb" or "sqlite". Without one, the expression is
+        right in each of those, or stops there with an error.
+        """
+        return sql_code(self.pick.rule, self.origin.conversions, dialect)
 
     def to_html(self) -> str:
         """A report in one file. That of a loaded decision has no figures."""
@@ -146,27 +150,27 @@ class Decision(Record):
         figures = {EFFECT: self.figure(), REACH: self.map_figure()} if self.rows else {}
         return report_html(self, figures)
 
-    def to_bytes(self, suffix: str) -> bytes:
+    def to_bytes(self, suffix: str, *, dialect: str | None = None) -> bytes:
         """What `save` writes to a file that ends in `suffix`."""
-        self._writer(suffix)(buffer := io.BytesIO())
+        self._writer(suffix, dialect)(buffer := io.BytesIO())
         return buffer.getvalue()
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: str | PathLike[str], *, dialect: str | None = None) -> None:
         """Write the record (.json), code (.py, .sql), report (.html) or every threshold (.csv)."""
-        write_file(Path(path), self._writer(export_suffix(Path(path))))
+        write_file(Path(path), self._writer(export_suffix(Path(path)), dialect))
 
-    def _writer(self, suffix: str) -> Callable[[BinaryIO], object]:
+    def _writer(self, suffix: str, dialect: str | None) -> Callable[[BinaryIO], object]:
         """An export that is refused is refused here, before any file is touched."""
         if suffix == ".csv":
             from rocviz.report.thresholds import write_thresholds
 
             space = self.rows_for("The table of thresholds").validation
-            return partial(write_thresholds, space, self.conditions)
-        makers = {
+            return partial(write_thresholds, space, self.pick.rule, self.conditions)
+        makers: dict[str, Callable[[], str]] = {
             ".json": self.to_json,
             ".html": self.to_html,
             ".py": self.to_python,
-            ".sql": self.to_sql,
+            ".sql": partial(self.to_sql, dialect),
         }
         content = (makers[suffix]().rstrip("\n") + "\n").encode()
         return lambda file: file.write(content)

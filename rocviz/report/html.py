@@ -1,12 +1,14 @@
 """A decision as HTML: a report in one file, and a summary for notebooks."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rocviz.core.errors import InputError
 from rocviz.core.rules.classifier import ClassifierRule
 from rocviz.record.record import Record
 from rocviz.report import sections, tables, wording
@@ -22,7 +24,10 @@ def report_html(record: Record, figures: Mapping[str, "go.Figure"]) -> str:
 
     rule, code = record.pick.rule, {}
     if not isinstance(rule, ClassifierRule):
-        code = {"Python": python_code(rule, record.data.models), "SQL": sql_code(rule)}
+        conversions = record.origin.conversions
+        code = {"Python": python_code(rule, conversions)}
+        with suppress(InputError):  # some names can be quoted for a named database only
+            code["SQL"] = sql_code(rule, conversions)
     return (
         _templates()
         .get_template("report.html")

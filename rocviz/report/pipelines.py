@@ -1,5 +1,6 @@
 """A trained model as a file, and the code that takes new cases through it."""
 
+from collections.abc import Iterable
 from copy import copy
 from typing import Any
 from zipfile import ZIP_DEFLATED
@@ -9,11 +10,12 @@ from rocviz.inputs.roles.features import MISSING_LEVEL
 
 _SCORING = '''\
 import pandas as pd
-from skops.io import get_untrusted_types, load
+from skops.io import load
 
 from rule import flag
 
 PIPELINES = {files!r}
+TRUSTED = {trusted!r}  # a file that holds any other type is refused
 GAPS = {gaps!r}
 
 
@@ -24,7 +26,7 @@ def flag_cases(cases):
     """
     scores = {{}}
     for model, path in PIPELINES.items():
-        pipeline = load(path, trusted=get_untrusted_types(file=path))  # trust only your own files
+        pipeline = load(path, trusted=TRUSTED)
         scores[model] = pipeline.predict_proba(prepared(cases, pipeline))[:, 1]
     return flag(scores)
 
@@ -50,13 +52,21 @@ def plain(cell):
 '''
 
 
-def scoring_code(files: dict[str, str]) -> str:
+def scoring_code(files: dict[str, str], pipelines: Iterable[Any]) -> str:
     """Python that takes a raw table through each model's skops file, and then `rule.py`.
 
     Reading a table tidies its categories. A pipeline would take an untidied one for a new level,
-    and silently give another score, so the code tidies them likewise.
+    and silently give another score, so the code tidies them likewise. It trusts only the types
+    that these `pipelines` hold.
     """
-    return _SCORING.format(files=files, gaps=sorted(SURELY_MISSING), missing=MISSING_LEVEL)
+    from skops.io import get_untrusted_types
+
+    trusted = {
+        name for each in pipelines for name in get_untrusted_types(data=pipeline_bytes(each))
+    }
+    return _SCORING.format(
+        files=files, trusted=sorted(trusted), gaps=sorted(SURELY_MISSING), missing=MISSING_LEVEL
+    )
 
 
 def pipeline_bytes(pipeline: Any) -> bytes:

@@ -9,7 +9,10 @@ from pyarrow import csv
 
 from rocviz.core.arrays import Floats
 from rocviz.core.conditions import Conditions
+from rocviz.core.phrases import listed
 from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
+from rocviz.core.rules.base import Rule
+from rocviz.core.rules.blend import BlendRule
 from rocviz.report.safe_csv import csv_bytes, spreadsheet_text
 
 _HEADER = (
@@ -26,10 +29,13 @@ _HEADER = (
 _BATCH = 100_000
 
 
-def write_thresholds(space: RocSpace, conditions: Conditions, file: BinaryIO) -> None:
-    """A row for each distinct score of each model, strictest first, or for each classifier."""
+def write_thresholds(space: RocSpace, rule: Rule, conditions: Conditions, file: BinaryIO) -> None:
+    """A row for each distinct score of each model, strictest first, or for each classifier.
+
+    If `rule` is a blend, its totals come first, as a model of their own.
+    """
     file.write(csv_bytes(dict.fromkeys(_HEADER, ())).replace(b"\r\n", b"\n"))
-    for model, operator, thresholds, fpr, tpr in _batches(space):
+    for model, operator, thresholds, fpr, tpr in _batches(space, rule):
         measures = conditions.ppv, conditions.npv, conditions.flag_rate, conditions.expected_cost
         numbers = (thresholds, fpr, tpr, *(measure(fpr, tpr) for measure in measures))
         columns = [
@@ -39,13 +45,17 @@ def write_thresholds(space: RocSpace, conditions: Conditions, file: BinaryIO) ->
         csv.write_csv(pa.table(columns, _HEADER), file, csv.WriteOptions(include_header=False))
 
 
-def _batches(space: RocSpace) -> Iterator[tuple[str, str, Floats, Floats, Floats]]:
+def _batches(space: RocSpace, rule: Rule) -> Iterator[tuple[str, str, Floats, Floats, Floats]]:
     if isinstance(space, ClassifierSpace):
         for model, (fpr, tpr) in space.points.items():
             yield model, "", np.array([np.nan]), np.array([fpr]), np.array([tpr])
         return
     assert isinstance(space, ScoreSpace)
-    for model, curve in space.curves.items():
+    curves = dict(space.curves)
+    if isinstance(rule, BlendRule):
+        name = f"blend of {listed(rule.models)}" if "blend" in curves else "blend"
+        curves = {name: space.curve_of(rule)} | curves
+    for model, curve in curves.items():
         every = curve.cuts()
         for start in range(0, len(every), _BATCH):
             cuts = every[start : start + _BATCH]

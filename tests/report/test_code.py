@@ -52,7 +52,7 @@ def test_every_export_flags_the_rows_that_were_counted(sample, names, selector, 
     flags = decision.predict(scores).tolist()
     assert rates(flags, labels) == pytest.approx((decision.pick.fpr, decision.pick.tpr))
     assert by_python(decision.to_python(), scores) == flags
-    assert by_sql(decision.to_sql(), scores) == flags
+    assert by_sql(decision.to_sql("sqlite"), scores) == flags
     assert decision_from_json(decision.to_json()).pick.rule == decision.pick.rule
     assert "nan" not in str(decision).split()
 
@@ -73,7 +73,7 @@ def test_neighbouring_floats_fall_on_their_own_sides(operator):
         ]
         expected = [s >= threshold if operator == ">=" else s <= threshold for s in around]
         assert by_sql(sql_code(rule), {"s": around}) == expected, threshold
-        assert by_python(python_code(rule, ["s"]), {"s": around}) == expected
+        assert by_python(python_code(rule), {"s": around}) == expected
 
 
 def test_a_blend_is_exported_to_the_last_bit():
@@ -87,26 +87,26 @@ def test_a_blend_is_exported_to_the_last_bit():
             rule = BlendRule(blend, ">=", threshold)
             expected = (totals >= threshold).tolist()
             assert by_sql(sql_code(rule), scores) == expected
-            assert by_python(python_code(rule, NAMES), scores) == expected
+            assert by_python(python_code(rule), scores) == expected
 
 
 def test_float32_scores_are_compared_in_float64():
     rule = ThresholdRule("s", ">=", 0.7)
-    assert by_python(python_code(rule, ["s"]), {"s": np.float32([0.7, 0.71])}) == [False, True]
+    assert by_python(python_code(rule), {"s": np.float32([0.7, 0.71])}) == [False, True]
 
 
 def test_a_missing_score_gets_no_verdict():
     rule, scores = ThresholdRule("s", "<=", 0.5), {"s": [0.1, None]}
     assert by_sql(sql_code(rule), scores) == [1, None]
     with pytest.raises(ValueError, match="missing"):
-        by_python(python_code(rule, ["s"]), scores)
+        by_python(python_code(rule), scores)
 
 
 @pytest.mark.parametrize(("rule", "verdict"), [(FLAG_NOBODY, False), (FLAG_EVERYBODY, True)])
 def test_the_named_rules_ignore_the_scores(rule, verdict):
     scores = {"s": [-math.inf, math.inf]}
     assert by_sql(sql_code(rule), scores) == [verdict] * 2
-    assert by_python(python_code(rule, ["s"]), scores) == [verdict] * 2
+    assert by_python(python_code(rule), scores) == [verdict] * 2
 
 
 def test_a_classifier_has_no_code():

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 import rocviz
+from rocviz.cli.main import main
+from rocviz.decision.exports import write_file
 from tests.brute_force import rates
 
 HOSTILE = "=1+1</script><img src=x onerror=alert(1)>\x1b[2J"
@@ -50,3 +52,41 @@ def test_a_refused_export_leaves_the_file_as_it_was(tmp_path):
         decision.save(tmp_path / "absent" / "report.json")
     assert "Use A" in decision.to_html()
     assert b'"A","",,0.1,0.6' in decision.to_bytes(".csv")
+
+
+def test_a_chosen_blend_has_its_own_thresholds():
+    scores = {
+        name: 1.5 * LABELS + np.random.default_rng(k).normal(size=60) for k, name in enumerate("ab")
+    }
+    blend = rocviz.select(LABELS, scores, selector="blend")
+    rows = csv.DictReader(io.StringIO(blend.to_bytes(".csv").decode("utf-8-sig")))
+    points = [(float(row["fpr"]), float(row["tpr"])) for row in rows if row["model"] == "blend"]
+    assert pytest.approx(rates(blend.predict(scores), LABELS)) in points
+
+
+@pytest.mark.parametrize("fault", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_an_export_that_stops_halfway_leaves_the_old_file_and_nothing_else(tmp_path, fault):
+    def write(file):
+        file.write(b"model,threshold\n")
+        raise fault
+
+    (tmp_path / "old.csv").write_text("mine")
+    for name in ("old.csv", "new.csv"):
+        with pytest.raises((KeyboardInterrupt, rocviz.InputError)):
+            write_file(tmp_path / name, write)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old.csv": "mine"}
+
+
+def test_an_export_keeps_a_link_and_who_may_read_the_file(decision, tmp_path):
+    (tmp_path / "kept.sql").touch(0o640)
+    (tmp_path / "link.sql").symlink_to("kept.sql")
+    decision.save(tmp_path / "link.sql", dialect="mysql")
+    assert (tmp_path / "kept.sql").read_text() == decision.to_sql("mysql")
+    assert (tmp_path / "kept.sql").stat().st_mode & 0o777 == 0o640
+
+
+def test_the_destination_is_checked_before_the_file_is_read(tmp_path, capsys):
+    (tmp_path / "folder.csv").mkdir()
+    for place in ("absent/rule.py", "folder.csv"):
+        assert main(["select", "unread.csv", "--export", str(tmp_path / place)]) == 2
+        assert "cannot be written" in capsys.readouterr().err

@@ -1,9 +1,13 @@
 import io
+import os
 import sys
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.preprocessing import FunctionTransformer
+from skops.io import dumps
+from skops.io.exceptions import UntrustedTypesFoundException
 
 import rocviz
 from rocviz.inputs.roles.features import understand_features
@@ -40,7 +44,7 @@ def exported(tmp_path, monkeypatch):
         (tmp_path / "model.skops").write_bytes(pipeline_bytes(fit.pipeline))
         monkeypatch.chdir(tmp_path)
         monkeypatch.syspath_prepend(tmp_path)
-        exec(scoring_code({model.title: "model.skops"}), code := {})
+        exec(scoring_code({model.title: "model.skops"}, [fit.pipeline]), code := {})
         del sys.modules["rule"]
         return scores, decision, code
 
@@ -69,3 +73,10 @@ def test_a_missing_number_is_refused_since_no_such_row_was_judged(exported):
     assert code["flag_cases"](cases).any()
     with pytest.raises(ValueError, match="missing in 'fare'"):
         code["flag_cases"](cases.assign(fare=np.nan))
+
+
+def test_a_file_that_holds_another_type_is_refused(exported, tmp_path):
+    *_, code = exported(MODELS["forest"], TABLE)
+    (tmp_path / "model.skops").write_bytes(dumps(FunctionTransformer(os.getcwd)))
+    with pytest.raises(UntrustedTypesFoundException, match="getcwd"):
+        code["flag_cases"](as_pandas_reads(TABLE))

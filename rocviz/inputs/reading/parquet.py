@@ -1,12 +1,16 @@
 """Parquet, as a table."""
 
+from collections.abc import Collection
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from rocviz.inputs.cells import listed
-from rocviz.inputs.reading.arrow import Cells, from_texts, reader_of
+from rocviz.inputs.reading.arrow import Cells, reader_of
 from rocviz.inputs.reading.packed import UNPACKED, damaged
+from rocviz.inputs.reading.stored_types import as_text, is_plain_number
 from rocviz.inputs.reading.table import Table, named_columns
 from rocviz.inputs.size_limits import check_shape, check_size
 
@@ -24,7 +28,11 @@ def read_parquet(data: bytes, name: str, decimal: str | None) -> Table:
         # Text stays packed until its size is known, since one long value may fill every row.
         stored = pq.ParquetFile(stream, read_dictionary=flat).read(flat)
         check_size(sum(map(_text_size, stored.columns)), UNPACKED)
-        cells = [_numbers_or_text(column) for column in stored.columns]
+        uuids = {column.name for column in file.schema if column.logical_type.type == "UUID"}
+        cells = [
+            _numbers_or_text(*each, uuids)
+            for each in zip(stored.columns, stored.schema, strict=True)
+        ]
     except (pa.ArrowException, OSError):
         raise damaged("Parquet") from None
     headers = ["" if text.startswith("__index_level_") else text for text in stored.column_names]
@@ -41,13 +49,7 @@ def _text_size(cells: Cells) -> int:
     return sum(pc.sum(part).as_py() or 0 for part in lengths)
 
 
-def _numbers_or_text(cells: Cells) -> Cells:
-    if pa.types.is_floating(cells.type):
-        return cells.cast(pa.float64())
-    if pa.types.is_integer(cells.type):
-        return cells
-    empty = from_texts([""])[0]
-    try:
-        return pc.coalesce(cells.cast(pa.string()), empty)
-    except pa.ArrowException:  # bytes that are not text
-        return pa.chunked_array([pa.repeat(empty, len(cells))])
+def _numbers_or_text(cells: Cells, field: Any, uuids: Collection[str]) -> Cells:
+    if not is_plain_number(field):
+        return as_text(cells, field, is_uuid=field.name in uuids)
+    return cells.cast(pa.float64()) if pa.types.is_floating(cells.type) else cells

@@ -10,6 +10,7 @@ from rocviz.decision.decision import Decision
 from rocviz.decision.exports import EXPORTS
 from rocviz.learning.training import Fit
 from rocviz.report import wording
+from rocviz.report.code.dialects import DIALECTS
 from rocviz.report.pipelines import pipeline_bytes, scoring_code
 from rocviz.ui.state.source import Source
 from rocviz.ui.widgets.text import literal
@@ -47,25 +48,47 @@ def exports_section(decision: Decision, source: Source) -> None:
     methods.code(wording.methods(decision), language=None, wrap_lines=True)
     for tab, suffix, language in ((python, ".py", "python"), (sql, ".sql", "sql")):
         with tab:
+            dialect = _dialect_input() if tab is sql else None
             try:
-                code = decision.to_bytes(suffix).decode()
+                code = decision.to_bytes(suffix, dialect=dialect).decode()
             except InputError as obstacle:
                 st.info(literal(str(obstacle)))
                 continue
             st.code(code, language, height=320 if code.count("\n") > _LONG_CODE else "content")
-            _button(decision, suffix, EXPORTS[suffix].file_name, None)
+            _button(decision, suffix, EXPORTS[suffix].file_name, None, dialect=dialect)
     if fits:
-        with python.expander("Score new cases with the fitted pipeline"):
-            st.code(scoring_code({fit.model.title: _pipeline_name(fit) for fit in fits}), "python")
+        title = "Score new cases with the fitted pipeline"
+        scoring = python.expander(title, key="decide-scoring", on_change="rerun")
+        if scoring.open:  # listing the pipelines' types may take fitting them
+            files = {fit.model.title: _pipeline_name(fit) for fit in fits}
+            scoring.code(scoring_code(files, (fit.pipeline for fit in fits)), "python")
+
+
+def _dialect_input() -> str:
+    return st.segmented_control(
+        "Database",
+        list(DIALECTS),
+        default="standard",
+        format_func=lambda name: DIALECTS[name].title,
+        required=True,
+        key="dialect",
+        help="The first choice is right in each of these, or stops there with an error.",
+    )
 
 
 def _button(
-    decision: Decision, suffix: str, label: str, tip: str | None, disabled: bool = False
+    decision: Decision,
+    suffix: str,
+    label: str,
+    tip: str | None,
+    disabled: bool = False,
+    *,
+    dialect: str | None = None,
 ) -> None:
     export = EXPORTS[suffix]
     st.download_button(
         label,
-        partial(decision.to_bytes, suffix),
+        partial(decision.to_bytes, suffix, dialect=dialect),
         export.file_name,
         export.mime,
         help=tip,
