@@ -11,18 +11,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rocviz import learning as learning
     from rocviz.core.errors import InputError as InputError
+    from rocviz.core.forecast import Forecast as Forecast
     from rocviz.core.methods.picks import Pick as Pick
     from rocviz.core.performance import Performance as Performance
     from rocviz.core.rules.base import Rule as Rule
     from rocviz.decision.decision import Decision as Decision
     from rocviz.decision.library import load as load
     from rocviz.decision.library import select as select
+    from rocviz.record.record import Guarantee as Guarantee
     from rocviz.record.record import Outcome as Outcome
     from rocviz.record.record import Robustness as Robustness
     from rocviz.record.statistics import Statistics as Statistics
 
 _HOMES = {
     "Decision": "decision.decision",
+    "Forecast": "core.forecast",
+    "Guarantee": "record.record",
     "InputError": "core.errors",
     "Outcome": "record.record",
     "Performance": "core.performance",

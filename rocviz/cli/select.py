@@ -19,7 +19,8 @@ from rocviz.report.terminal import decision_text
 
 _GROUPS = {
     "conditions": "conditions (write a share as 0.02 or 2%)",
-    "limits": "limits: the cheapest rule that meets them all",
+    "limits": "limits: the best rule that meets them all",
+    "guarantee": "how limits are met",
     "ranges": "ranges: the rule with the least worst regret",
 }
 
@@ -50,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="seed of the resamples (default: 0)")
 
     add = parser.add_argument_group("output").add_argument
+    add("--details", action="store_true", help="print the whole account, not just the answer")
     add("--json", action="store_true", help="print the decision record, for `rocviz apply`")
     add(
         "--export",
@@ -65,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     _check_exports(arguments)
-    options = {name: getattr(arguments, name) for name in OPTIONS}
+    options = {name: given for name in OPTIONS if (given := getattr(arguments, name)) is not None}
     request_from(options, 0.5)  # a slip in the options is reported before a long read
     Thread(target=import_module, args=["scipy.special"]).start()  # the read leaves a core idle
     understood = read_inputs(arguments)
@@ -92,7 +94,11 @@ def run(arguments: argparse.Namespace) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else None
-    print(decision.to_json() if arguments.json else decision_text(decision, width))
+    print(
+        decision.to_json()
+        if arguments.json
+        else decision_text(decision, width, details=arguments.details)
+    )
 
 
 def _check_exports(arguments: argparse.Namespace) -> None:

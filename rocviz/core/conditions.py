@@ -56,6 +56,11 @@ class Conditions:
     def cost_ratio(self) -> float:
         return self.cost_fn / self.cost_fp
 
+    @property
+    def cost_gradients(self) -> tuple[float, float]:
+        """How fast expected cost moves with FPR, and with TPR."""
+        return (1 - self.prior) * self.cost_fp, -self.prior * self.cost_fn
+
     def under(self, metric: Metric) -> "Conditions":
         """The conditions as `metric` sees them: normalized cost ignores the prior."""
         return self if metric == "expected" else replace(self, prior=0.5)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -20,9 +20,26 @@ Test = Callable[[Floats, Floats], Bools]
 LIMITED = {
     "min_sensitivity": "sensitivity",
     "max_fpr": "false positive rate",
+    "min_specificity": "specificity",
     "min_ppv": "PPV",
+    "min_npv": "NPV",
     "max_flag_rate": "flag rate",
 }
+_MEASURES: dict[str, Callable[[Conditions, Floats, Floats], Floats]] = {
+    "min_sensitivity": lambda _at, _fpr, tpr: tpr,
+    "max_fpr": lambda _at, fpr, _tpr: fpr,
+    "min_specificity": lambda _at, fpr, _tpr: 1 - fpr,
+    "min_ppv": Conditions.ppv,
+    "min_npv": Conditions.npv,
+    "max_flag_rate": Conditions.flag_rate,
+}
+PREDICTIVE = ("min_ppv", "min_npv")
+"""The limits that a threshold can meet, break and meet again as it moves."""
+CAPS = ("max_fpr", "min_specificity", "max_flag_rate")
+"""The limits that every stricter threshold meets too."""
+
+Aim = Literal["cost", "sensitivity", "specificity"]
+AIMS: tuple[Aim, ...] = get_args(Aim)
 
 
 @dataclass(frozen=True)
@@ -34,20 +51,21 @@ class Limit:
 
     def __str__(self) -> str:
         side = "at least" if self.sign > 0 else "at most"
-        return f"a {LIMITED[self.name]} of {side} {percent(self.value, 4)}"
+        article = "an" if self.name == "min_npv" else "a"
+        return f"{article} {LIMITED[self.name]} of {side} {percent(self.value, 4)}"
 
     @property
     def sign(self) -> int:
         """1 for a floor, and -1 for a ceiling."""
         return 1 if self.name.startswith("min") else -1
 
+    @property
+    def depends_on_prior(self) -> bool:
+        return self.name in (*PREDICTIVE, "max_flag_rate")
+
     def measure(self, conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
-        """The limited share at each point. Having no PPV counts as a PPV of 0."""
-        if self.name == "min_ppv":
-            return np.nan_to_num(conditions.ppv(fpr, tpr))
-        if self.name == "max_flag_rate":
-            return conditions.flag_rate(fpr, tpr)
-        return tpr if self.name == "min_sensitivity" else fpr
+        """The limited share at each point. One that is undefined counts as 0."""
+        return np.nan_to_num(_MEASURES[self.name](conditions, fpr, tpr))
 
     def share_at(self, conditions: Conditions, fpr: float, tpr: float) -> float:
         return float(self.measure(conditions, np.array(fpr), np.array(tpr)))
@@ -58,8 +76,16 @@ class Limit:
 
     def margin(self, conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
         """A linear function of the rates that is negative outside the limit."""
-        cases = conditions.flag_rate(fpr, tpr) if self.name == "min_ppv" else 1.0
+        cases: Floats | float = 1.0
+        if self.name in PREDICTIVE:
+            flagged = self.name == "min_ppv"
+            cases = conditions.flag_rate(*((fpr, tpr) if flagged else (1 - fpr, 1 - tpr)))
         return self.sign * (self.measure(conditions, fpr, tpr) - self.value) * cases
+
+    def gradients(self, conditions: Conditions) -> tuple[float, float]:
+        """How fast the margin moves with FPR, and with TPR."""
+        origin, right, up = self.margin(conditions, np.array([0, 1.0, 0]), np.array([0, 0, 1.0]))
+        return float(right - origin), float(up - origin)
 
     def allows(self, conditions: Conditions, fpr: Floats, tpr: Floats) -> Bools:
         """Which points meet the limit. Meeting it exactly counts, whatever the rounding."""
@@ -68,12 +94,14 @@ class Limit:
 
 @dataclass(frozen=True)
 class Limits:
-    """Shares between 0 and 1, or None for no limit. PPV and flag rate are judged at the prior."""
+    """Shares between 0 and 1, or None for no limit. Some of them depend on the prior."""
 
     min_sensitivity: float | None = None
     max_fpr: float | None = None
     min_ppv: float | None = None
     max_flag_rate: float | None = None
+    min_specificity: float | None = None
+    min_npv: float | None = None
     volume: int | None = None
     """Set where the flag rate was given as a number of flags among so many cases."""
 
@@ -84,8 +112,10 @@ class Limits:
                     f"The limit on the {LIMITED[limit.name]} is {limit.value:g}. "
                     "Use a share from 0 to 1, such as 0.9 or 90%."
                 )
-        if self.min_ppv == 0:
-            raise InputError("A least PPV of 0 limits nothing. Raise it, or leave it out.")
+            if limit.name in PREDICTIVE and limit.value == 0:
+                raise InputError(
+                    f"A least {LIMITED[limit.name]} of 0 limits nothing. Raise it, or leave it out."
+                )
 
     @classmethod
     def of(cls, limits: Iterable[Limit]) -> "Limits":
@@ -101,6 +131,16 @@ class Limits:
 
     def __str__(self) -> str:
         return " and ".join(map(str, self))
+
+    @property
+    def depend_on_prior(self) -> bool:
+        return any(limit.depends_on_prior for limit in self)
+
+    @property
+    def natural_aim(self) -> Aim:
+        """What to make best where no costs are given: the rate that the limits do not protect."""
+        capped = any(limit.name in (*CAPS, "min_ppv") for limit in self)
+        return "sensitivity" if capped else "specificity"
 
     def without(self, dropped: Limit) -> "Limits":
         return Limits.of(limit for limit in self if limit != dropped)

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
-from rocviz.core.methods.picks import Pick
+from rocviz.core.forecast import Forecast
 from rocviz.core.numbers import exact, percent
 from rocviz.core.rules.base import Rule, ScoreRule
+from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY, ConstantRule
+from rocviz.core.stats.binomial import Interval
 
-_EFFECT = "it catches {tpr} of positives, and {ppv} of its flags are right."
+_EFFECT = "on new cases it catches {tpr} of positives, and {ppv} of its flags are right."
+LOOSE = 0.1
+"""A share is given with its range if that is wider than this, or spans a factor of two."""
+NO_BETTER = " That is not expected to beat {rival}."
+RIVALS: dict[Rule, str] = {FLAG_NOBODY: "flagging nobody", FLAG_EVERYBODY: "flagging everybody"}
 
 SENTENCES = {
     "threshold": "Use {model} and flag scores of {threshold} or {side}: " + _EFFECT,
@@ -17,11 +23,6 @@ SENTENCES = {
         "Flag everybody: that catches every positive, and {ppv} of the flags are right."
     ),
 }
-SILENT_SENTENCE = (
-    "Use {model} and flag scores of {threshold} or {side}: no validation row scores that."
-)
-"""For a threshold beyond all validation scores, which has no PPV."""
-
 LABELS = {
     "threshold": "{model} {sign} {threshold}",
     "blend": "blend {sign} {threshold}",
@@ -50,9 +51,26 @@ def rule_label(rule: Rule) -> str:
     return LABELS[rule.kind].format(**rule_fields(rule))
 
 
-def sentence(pick: Pick) -> str:
+def share_phrase(share: float, interval: Interval | None, *, flawless: bool = False) -> str:
+    """Where no mistake was seen, or nothing but mistakes, only a bound is known."""
+    if interval is None or interval[0] == interval[1]:
+        return percent(share)
+    low, high = interval
+    if flawless or share >= 1:
+        return f"at least {percent(low)}"
+    if not share > 0:
+        return f"at most {percent(high)}"
+    loose = high - low > LOOSE or high > 2 * low
+    return f"about {percent(share)}" + f" ({percent(low)} to {percent(high)})" * loose
+
+
+def sentence(rule: Rule, forecast: Forecast) -> str:
     """The answer in one plain sentence."""
-    silent = pick.ppv is None and pick.threshold is not None
-    template = SILENT_SENTENCE if silent else SENTENCES[pick.kind]
-    ppv = "" if pick.ppv is None else percent(pick.ppv)
-    return template.format(**rule_fields(pick.rule), tpr=percent(pick.tpr), ppv=ppv)
+    seen, intervals = forecast.seen, forecast.intervals
+    tpr = share_phrase(forecast.tpr, intervals.get("tpr"), flawless=bool(seen and not seen.fn))
+    if forecast.ppv is None:
+        ppv = "it is not known how many"
+    else:
+        interval = intervals.get("ppv") if not isinstance(rule, ConstantRule) else None
+        ppv = share_phrase(forecast.ppv, interval, flawless=bool(seen and not seen.fp))
+    return SENTENCES[rule.kind].format(**rule_fields(rule), tpr=tpr, ppv=ppv)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from rocviz.core.arrays import Bools
 from rocviz.core.errors import InputError
 from rocviz.core.rules.base import Data
 from rocviz.decision.exports import export_suffix, write_file
+from rocviz.decision.options import Options, request_from
 from rocviz.decision.rows import Rows
 from rocviz.inputs.arrays import Scores, scores_from
 from rocviz.record.record import Record
@@ -37,15 +38,21 @@ class Decision(Record):
     ----------
     sentence : str
         The answer in words. `warnings` lists what to know before trusting it.
+    forecast : Forecast
+        What to expect on new cases: rates, cost and savings, with `intervals`.
+    guarantee : Guarantee or None
+        With limits, whether they are `guaranteed`, and the rule `as_measured`.
+    by_model : dict of Pick
+        Each model's best rule within the limits.
     pick : Pick
-        The rule (`kind`, `model`, `operator`, `threshold`) and its validation results (`fpr`,
+        The rule (`kind`, `model`, `operator`, `threshold`) and its measured results (`fpr`,
         `tpr`, `expected_cost`, `ppv`, `npv`), with the same in `pick.test` for test data.
     picks : dict of Pick
         Every selector's pick, and with test data the oracle's.
     baselines : dict of Pick
         "flag-nobody", "flag-everybody", "youden", and "current" if there is a rule in use.
     robustness : Robustness
-        The pick's `reach`, the `binding` limits, the `hybrid`, and the hull's `stretch`.
+        The near-best `band`, the `reach`, the `binding` limits, the `hybrid`, and the `stretch`.
     statistics : Statistics
         Error bars and the prior estimate.
 
@@ -74,6 +81,23 @@ class Decision(Record):
                 "Run `select` on the data again."
             )
         return self.rows
+
+    def under(self, **options: Unpack[Options]) -> "Decision":
+        """A new decision with these options changed. Nothing is sorted or fitted again.
+
+        An option set to None goes back to its default, but for `confidence`.
+
+        Examples
+        --------
+        >>> import rocviz
+        >>> decision = rocviz.select([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.1], prior=0.1)
+        >>> decision.pick.threshold, decision.under(prior=0.9).pick.threshold
+        (0.8, 0.2)
+        """
+        rows = self.rows_for("A change of conditions")
+        request = request_from({**self.request.options, **options}, rows.validation.prior)
+        rows = replace(rows, request=request)
+        return Decision(rows.record(self.origin), rows)
 
     def with_statistics(self, **parts: Any) -> Self:
         """A copy with finished results, named as in `Statistics`, for its record and report."""
@@ -119,9 +143,9 @@ class Decision(Record):
         from rocviz.figures.style import space_colours
         from rocviz.figures.winners import winners_figure
 
-        rows, reach = self.rows_for("The map of winners"), self.robustness.reach
+        rows, band = self.rows_for("The map of winners"), self.robustness.band
         models = tuple(space_colours(rows.validation))
-        return winners_figure(rows.hull, models, self.conditions, self.request.ranges, reach)
+        return winners_figure(rows.hull, models, self.conditions, self.request.ranges, band)
 
     def to_dict(self) -> Data:
         """The decision record."""
@@ -174,6 +198,10 @@ class Decision(Record):
         }
         content = (makers[suffix]().rstrip("\n") + "\n").encode()
         return lambda file: file.write(content)
+
+    def to_text(self, *, details: bool = False) -> str:
+        """What the command prints, and with `details` all that `--details` adds."""
+        return decision_text(self, details=details)
 
     def __str__(self) -> str:
         return decision_text(self)

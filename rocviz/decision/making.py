@@ -6,14 +6,12 @@ from rocviz.core.resampling.bootstrap import Progress
 from rocviz.core.roc.spaces import RocSpace
 from rocviz.core.rules.base import Columns
 from rocviz.core.stats.prevalence import estimate_prior
-from rocviz.decision.baselines import baseline_rules
 from rocviz.decision.decision import Decision
 from rocviz.decision.error_bars import bootstrap_selection, compare_models
 from rocviz.decision.rows import Rows
 from rocviz.inputs.roles.account import Account
-from rocviz.record.record import Origin, Record
+from rocviz.record.record import Origin
 from rocviz.record.request import Request
-from rocviz.report import wording
 
 
 def decide(
@@ -22,26 +20,8 @@ def decide(
     test: RocSpace | None = None,
     origin: Origin | None = None,
 ) -> Decision:
-    rows, method = Rows(validation, test, request), request.method
-    rule = method.fit(validation, request.conditions, request.metric)
-    baselines = baseline_rules(validation, rule, request.current)
-    record = Record(
-        request=request,
-        origin=origin or Origin(),
-        data=rows.summary(),
-        pick=rows.pick(method.name, rule),
-        baselines={name: rows.pick(name, baseline) for name, baseline in baselines.items()},
-        version=_version,
-        sentence=wording.answer,
-        warnings=wording.warnings,
-        picks=rows.picks,
-        auc=rows.auc,
-        hull=rows.corners,
-        robustness=rows.robustness,
-        statistics=rows.statistics,
-        binned_scores=rows.binned_scores,
-    )
-    return Decision(record, rows)
+    rows = Rows(validation, test, request)
+    return Decision(rows.record(origin or Origin()), rows)
 
 
 def with_error_bars(
@@ -80,9 +60,3 @@ def file_origin(name: str, account: Account) -> Origin:
         weights=account.weights,
         cluster=account.cluster,
     )
-
-
-def _version(_: Record) -> str:
-    from importlib.metadata import version
-
-    return version("rocviz")

@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal, TypedDict, get_type_hints
 
 from rocviz.core.conditions import METRICS, Conditions, metric_named
 from rocviz.core.errors import InputError
-from rocviz.core.limits import LIMITED, Limits
+from rocviz.core.limits import AIMS, LIMITED, Limits
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS, selector_named
 from rocviz.core.ranges import Ranges
 from rocviz.decision.values import (
+    read_aim,
+    read_confidence,
     read_count,
     read_current,
     read_float,
@@ -22,7 +24,7 @@ from rocviz.record.request import DEFAULT_VOLUME, Request
 
 Share = float | str
 """A fraction, or text such as "0.17%"."""
-Group = Literal["conditions", "limits", "ranges"]
+Group = Literal["conditions", "limits", "guarantee", "ranges"]
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,23 @@ _FLAGS = Option(
     ("N",),
     "Most flags in the volume",
 )
+_CONFIDENCE = Option(
+    "guarantee",
+    read_confidence,
+    "confidence",
+    "the chance that the limits hold on new cases (default: 95%); none judges them as measured",
+    label="Confidence",
+    term="confidence",
+)
+_AIM = Option(
+    "guarantee",
+    read_aim,
+    "aim",
+    f"what to make best within the limits: {', '.join(AIMS)} (default: cost, if a cost is given)",
+    ("NAME",),
+    "Aim",
+    "aim",
+)
 _PRIORS = Option(
     "ranges",
     partial(read_span, read_share),
@@ -125,7 +144,10 @@ _RATIOS = Option(
 
 
 class Options(TypedDict, total=False):
-    """The options as users give them. None means the default."""
+    """The options as users give them. None means the default.
+
+    The exception is `confidence`, where None means none and "default" the default.
+    """
 
     prior: Annotated[Share | None, _PRIOR]
     cost_fn: Annotated[float | str | None, _cost("miss", "fn")]
@@ -138,11 +160,19 @@ class Options(TypedDict, total=False):
         Share | None, _limit("least sensitivity", "share of positives caught", "sensitivity")
     ]
     max_fpr: Annotated[Share | None, _limit("greatest FPR", "share of negatives flagged", "FPR")]
+    min_specificity: Annotated[
+        Share | None, _limit("least specificity", "share of negatives left alone", "specificity")
+    ]
     min_ppv: Annotated[Share | None, _limit("least PPV", "share of flags that are right", "PPV")]
+    min_npv: Annotated[
+        Share | None, _limit("least NPV", "share of unflagged cases that are negative", "NPV")
+    ]
     max_flag_rate: Annotated[
         Share | None, _limit("greatest flag rate", "share of cases flagged", "flag rate")
     ]
     max_flags: Annotated[float | str | None, _FLAGS]
+    confidence: Annotated[Share | None, _CONFIDENCE]
+    aim: Annotated[str | None, _AIM]
     prior_range: Annotated[Sequence[Share] | None, _PRIORS]
     cost_ratio_range: Annotated[Sequence[float | str] | None, _RATIOS]
 
@@ -160,19 +190,30 @@ def request_from(options: Mapping[str, Any], own_prior: float | None) -> Request
     given = {
         name: OPTIONS[name].read(value, OPTIONS[name].noun)
         for name, value in options.items()
-        if value is not None
+        if (value != "default" if name == "confidence" else value is not None)
     }
     if (prior := given.get("prior", own_prior)) is None:
         raise InputError(
             "A table of rates does not say how common positives are. "
             "Give the prior, such as 0.02 or 2%."
         )
+    limits = _limits(given)
+    costed = not given.keys().isdisjoint(("cost_fn", "cost_fp", "cost_ratio_range"))
+    aim = given.get("aim") or (limits.natural_aim if limits and not costed else "cost")
+    if aim != "cost" and not limits:
+        raise InputError(
+            f"A rule that ignores the scores has a {aim} of 100%. "
+            "Add a limit, such as a greatest FPR or a least sensitivity, or leave out the aim."
+        )
+    plain = {field.name: given[field.name] for field in fields(Request) if field.name in given}
+    plain["aim"] = aim
     return Request(
         Conditions(prior, given.get("cost_fn", 1.0), given.get("cost_fp", 1.0)),
         prior_assumed="prior" not in given,
-        limits=_limits(given),
+        limits=limits,
+        options=given,
         ranges=Ranges(given.get("prior_range"), given.get("cost_ratio_range")),
-        **{field.name: given[field.name] for field in fields(Request) if field.name in given},
+        **plain,
     )
 
 

@@ -1,18 +1,39 @@
 """The data behind a fresh decision, and each part of its record that is worked out on first use."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from functools import partial
 
+import numpy as np
+
+from rocviz.core.forecast import Forecast, Saving
 from rocviz.core.lazy import lazy
+from rocviz.core.limits import Limits
+from rocviz.core.methods.conflict import LimitsConflictError
+from rocviz.core.methods.limited import NoRuleError, Solution, WithinLimits
 from rocviz.core.methods.picks import Pick, all_picks
+from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS, Selector
+from rocviz.core.resampling.forecasting import (
+    cost_correlation,
+    forecast_of,
+    limits_optimism,
+    saving_of,
+    selector_forecast,
+    selector_optimism,
+)
 from rocviz.core.roc.binned import BinnedScores
 from rocviz.core.roc.hull import Hull
+from rocviz.core.roc.search import hull_within
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule, ScoreRule
 from rocviz.core.stats.counts import Counts
-from rocviz.decision.robustness import allowed_hull, robustness_of
-from rocviz.record.record import DataSummary, Record, Robustness
+from rocviz.decision.baselines import baseline_rules
+from rocviz.decision.robustness import robustness_of
+from rocviz.record.record import YOUDEN, DataSummary, Guarantee, Origin, Record, Robustness
 from rocviz.record.request import Request
 from rocviz.record.statistics import Statistics
+from rocviz.report import wording
+from rocviz.report.cautions import cautions
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,23 +42,131 @@ class Rows:
     test: RocSpace | None
     request: Request
 
+    def record(self, origin: Origin) -> Record:
+        rule, request = self.solution.rule, self.request
+        baselines = baseline_rules(self.validation, rule, request.current)
+        return Record(
+            request=request,
+            origin=origin,
+            data=self.summary(),
+            pick=self.pick(request.method.name, rule),
+            baselines={name: self.pick(name, baseline) for name, baseline in baselines.items()},
+            version=_version,
+            sentence=wording.answer,
+            warnings=cautions,
+            forecast=self.forecast,
+            guarantee=self.guarantee,
+            by_model=self.by_model,
+            picks=self.picks,
+            auc=self.auc,
+            hull=self.corners,
+            robustness=self.robustness,
+            statistics=self.statistics,
+            binned_scores=self.binned_scores,
+        )
+
+    @lazy
+    def within(self) -> WithinLimits:
+        """The request's method, or for a plain selector the search that it is measured against."""
+        method = self.request.method
+        return method if isinstance(method, WithinLimits) else WithinLimits(Limits())
+
+    @lazy
+    def solution(self) -> Solution:
+        space, at, method = self.validation, self.request.conditions, self.request.method
+        if not isinstance(method, WithinLimits):
+            rule = method.fit(space, at, self.request.metric)
+            return Solution(rule, self.within.region(at), rule)
+        try:
+            solution = method.solve(space, at)
+        except NoRuleError:
+            raise LimitsConflictError(space, at, method) from None
+        if solution.growth and method.insists:
+            shortage = wording.rows_needed(self._rows_needed(solution.growth))
+            raise LimitsConflictError(space, at, method, shortage)
+        return solution
+
+    def _rows_needed(self, growth: float | None) -> int | None:
+        if growth is None or math.isinf(growth):
+            return None
+        rows = self.summary().rows_used or sum(self.validation.class_sizes or ())
+        step: int = 10 ** max(math.floor(math.log10(growth * rows)) - 1, 0)
+        return math.ceil(growth * rows / step) * step
+
+    def forecast(self, record: Record) -> Forecast:
+        own, at = self._forecast_of(self.solution), record.conditions
+        judged = self.test if self.test and own.basis == "test" else self.validation
+        savings = {}
+        for name, baseline in record.baselines.items():
+            if baseline.rule == record.pick.rule:
+                savings[name] = Saving(0.0, None)
+                continue
+            luck = partial(
+                selector_optimism, SELECTORS[DEFAULT_SELECTOR], baseline.rule, self.validation, 1
+            )
+            other = forecast_of(
+                baseline.rule, at, self.validation, self.test, luck if name == YOUDEN else None
+            )
+            together = cost_correlation(record.pick.rule, baseline.rule, judged, at)
+            savings[name] = saving_of(own, other, self.request.volume, together)
+        return replace(own, savings=savings)
+
+    def _forecast_of(self, solution: Solution) -> Forecast:
+        space, request, rule = self.validation, self.request, solution.rule
+        at, method = request.conditions, request.method
+        if isinstance(method, Selector):
+            return selector_forecast(method, rule, at, space, self.test, request.metric)
+        searched = isinstance(method, WithinLimits)
+        luck = partial(limits_optimism, self.within, solution, space, at) if searched else None
+        return forecast_of(rule, at, space, self.test, luck)
+
+    def guarantee(self, record: Record) -> Guarantee | None:
+        if not self.request.limits:
+            return None
+        found, plain = self.solution, self.solution.as_measured
+        promise = Guarantee(found.guaranteed, bool(found.growth), self._rows_needed(found.growth))
+        if plain == found.rule:
+            return promise
+        forecast = self._forecast_of(Solution(plain, replace(found.region, doubt=None), plain))
+        return replace(
+            promise, as_measured=self.pick(record.pick.selector, plain), forecast=forecast
+        )
+
+    def by_model(self, record: Record) -> dict[str, Pick | None]:
+        """Each model's best rule within the limits; None where it has none."""
+        found: dict[str, Pick | None] = {}
+        for model in self.validation.models:
+            rule = self.within.best(self.validation, self.solution.region, record.conditions, model)
+            found[model] = None if rule is None else self.pick(self.within.name, rule)
+        return found
+
     def pick(self, name: str, rule: Rule) -> Pick:
         return Pick.of(name, rule, self.validation, self.request.conditions, self.test)
 
     def summary(self) -> DataSummary:
         space = self.validation
+        found = DataSummary(
+            space.models, space.prior, test_prior=self.test.prior if self.test else None
+        )
         if not isinstance(space, ScoreSpace):
-            return DataSummary(space.models, space.prior)
-        sample, lower = space.sample, tuple(sorted(space.sample.lower_is_positive))
-        weighted = sample.weights is not None
-        return DataSummary(
-            space.models, space.prior, lower, weighted, len(sample), sample.rows_dropped
+            return found
+        sample = space.sample
+        return replace(
+            found,
+            lower_is_positive=tuple(sorted(sample.lower_is_positive)),
+            weighted=sample.weights is not None,
+            rows_used=len(sample),
+            rows_dropped=sample.rows_dropped,
+            clusters=None
+            if sample.clusters is None
+            else int(np.count_nonzero(np.bincount(sample.clusters))),
         )
 
     @lazy
     def hull(self) -> Hull:
         """Of the rules that meet the limits."""
-        return allowed_hull(self.validation, self.request)
+        tests = self.solution.region.tests
+        return hull_within(self.validation, tests) if tests else self.validation.hull
 
     def picks(self, record: Record) -> dict[str, Pick]:
         return all_picks(self.validation, record.conditions, self.request.metric, test=self.test)
@@ -50,11 +179,16 @@ class Rows:
         return list(zip(*(rates.tolist() for rates in self.validation.hull.corners), strict=True))
 
     def robustness(self, record: Record) -> Robustness:
-        return robustness_of(self.validation, self.request, record.pick, self.hull)
+        return robustness_of(
+            self.validation, record.pick, self.within, self.solution.region, self.hull
+        )
 
     def statistics(self, record: Record) -> Statistics:
-        space = self.validation
-        return Statistics(space.class_sizes and Counts.of(space, record.pick.rule))
+        measured, tested = (
+            Counts.of(space, record.pick.rule) if space and space.class_sizes else None
+            for space in (self.validation, self.test)
+        )
+        return Statistics(measured, test_evidence=tested)
 
     def binned_scores(self, record: Record) -> BinnedScores | None:
         """Of the score that the rule reads, or else of the model with the highest AUC."""
@@ -65,3 +199,9 @@ class Rows:
             return BinnedScores.of(space.curve_of(rule), rule.model, rule.threshold)
         best = max(space.curves.values(), key=lambda curve: curve.auc)
         return BinnedScores.of(best, best.model)
+
+
+def _version(_: Record) -> str:
+    from importlib.metadata import version
+
+    return version("rocviz")

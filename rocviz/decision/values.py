@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rocviz.core.errors import InputError
+from rocviz.core.limits import AIMS, Aim
 from rocviz.core.numbers import parse_share
 from rocviz.core.ranges import Span
 
@@ -60,3 +61,21 @@ def read_current(rule: Any, noun: str) -> tuple[str, float | None]:
     if model is None or (threshold is not None and math.isnan(threshold)):
         raise InputError(f"The {noun} is incomplete. Give its model and its threshold.")
     return str(model), threshold
+
+
+def read_confidence(value: Any, noun: str) -> float | None:
+    if value is None or str(value).strip().lower() == "none":
+        return None
+    if not 0.5 <= (confidence := read_share(value, noun)) <= 0.999999:
+        raise InputError(
+            f"The confidence is {confidence:g}. Give a share from 0.5 to 0.999999, such as 95%, or "
+            "none to judge the limits as measured."
+        )
+    return confidence
+
+
+def read_aim(value: Any, noun: str) -> Aim:
+    for aim in AIMS:
+        if aim == value:
+            return aim
+    raise InputError(f"There is no aim {value!r}. Use one of: {', '.join(AIMS)}.")

@@ -12,11 +12,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from rocviz.core.conditions import Conditions
+from rocviz.core.methods.band import Band
 from rocviz.core.numbers import percent, significant
 from rocviz.core.phrases import rule_label
 from rocviz.core.ranges import Ranges, Span
 from rocviz.core.roc.hull import Hull
-from rocviz.core.roc.optimal import Reach, slope_bounds
+from rocviz.core.roc.optimal import slope_bounds
 from rocviz.figures.decision import ACCENT, LEGEND_BELOW
 from rocviz.figures.style import NEUTRAL, model_colours, new_figure, plain
 
@@ -25,9 +26,9 @@ _HATCH = {"shape": "/", "fgcolor": ACCENT, "fgopacity": 0.5, "size": 9, "solidit
 
 
 def winners_figure(
-    hull: Hull, models: Sequence[str], stated: Conditions, ranges: Ranges, reach: Reach | None
+    hull: Hull, models: Sequence[str], stated: Conditions, ranges: Ranges, near_best: Band | None
 ) -> go.Figure:
-    """The winners' bands, the user's position and ranges, and the band of the pick's `reach`."""
+    """The winners' bands, the user's position and ranges, and where the pick is near-best."""
     priors, ratios = ranges.spans(stated)
     x_ends, y_ends = [_log_odds(prior) for prior in priors], np.log10(ratios).tolist()
     here = _log_odds(stated.prior), math.log10(stated.cost_ratio)
@@ -52,9 +53,12 @@ def winners_figure(
             | {"fill": "toself", "fillcolor": fill, "line": {"width": 0}}
             | {"hoveron": "fills", "hoverinfo": "text", "text": plain(name)}
         )
-    if reach is not None:
+    if near_best is not None:
+        odds_against = (1 - stated.prior) / stated.prior
+        low, high = near_best.cost_ratio
+        slopes = odds_against / high, odds_against / low if low else math.inf
         traces.append(
-            _outline(band(reach.slope), "where this rule is the best")
+            _outline(band(slopes), "this rule is near-best")
             | {"line": {"color": ACCENT, "width": 1.5, "dash": "dot"}, "fill": "toself"}
             | {"fillcolor": "rgba(0, 0, 0, 0)", "fillpattern": _HATCH}
         )

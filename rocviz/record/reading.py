@@ -7,19 +7,21 @@ from typing import Any, TypeVar
 
 from rocviz.core.conditions import Conditions, metric_named
 from rocviz.core.errors import InputError
+from rocviz.core.forecast import Forecast, Saving
 from rocviz.core.limits import Limits
+from rocviz.core.methods.band import Band
 from rocviz.core.methods.hybrid import Hybrid
 from rocviz.core.methods.picks import Pick
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
-from rocviz.core.performance import Performance
-from rocviz.core.ranges import Ranges
+from rocviz.core.performance import Confusion, Performance
+from rocviz.core.ranges import Ranges, Span
 from rocviz.core.roc.binned import BinnedScores
 from rocviz.core.roc.optimal import Reach
-from rocviz.core.rules.base import Data
+from rocviz.core.rules.base import Data, Rule
 from rocviz.core.rules.constant import ConstantRule
 from rocviz.core.rules.kinds import rule_from_dict
-from rocviz.core.stats.counts import ClassCount, Counts
-from rocviz.record.record import DataSummary, Origin, Record, Robustness
+from rocviz.core.stats.counts import Bounds, ClassCount, Counts
+from rocviz.record.record import DataSummary, Guarantee, Origin, Record, Robustness
 from rocviz.record.request import Request
 from rocviz.record.statistics import Statistics
 from rocviz.record.writing import FORMATS
@@ -75,7 +77,11 @@ def _fields(data: Data) -> Data:
         _typed(ranges or {}, Ranges),
         int(data["outcome"]["volume"]),
         data.get("current") and tuple(data["current"]),
+        data.get("aim", "cost"),
+        limits and limits.get("confidence"),
     )
+    evidence = _counts(data.get("evidence"), pick, pick.rule)
+    tested = _counts(data.get("test_evidence"), pick.test or pick, pick.rule)
     asked = {name: data.get(name) for name in ("bootstrap", "prior_estimate")}
     asked["comparison"] = data if "comparisons" in data else None
     return {
@@ -89,9 +95,16 @@ def _fields(data: Data) -> Data:
             group: {name: _pick(each, at) for name, each in data[group].items()}
             for group in ("picks", "baselines")
         },
+        "forecast": _forecast(data["forecast"], at)
+        if "forecast" in data
+        else _measured(data, pick, evidence),
+        "guarantee": limits and _guarantee(limits, at),
+        "by_model": {
+            name: each and _pick(each, at) for name, each in data.get("by_model", {}).items()
+        },
         "hull": [(corner["fpr"], corner["tpr"]) for corner in data["hull"]],
         "robustness": _robustness(data["holds"] | (limits or {}), ranges or {}, request),
-        "statistics": replace(_typed(asked, Statistics), evidence=_counts(data, pick)),
+        "statistics": replace(_typed(asked, Statistics), evidence=evidence, test_evidence=tested),
         "binned_scores": data.get("binned_scores") and _typed(data["binned_scores"], BinnedScores),
     }
 
@@ -113,18 +126,55 @@ def _pick(data: Data, at: Conditions) -> Pick:
     )
 
 
+def _forecast(data: Data, at: Conditions) -> Forecast:
+    return Forecast(
+        *_rates(data, at),
+        data["basis"],
+        _typed(data["intervals"], Bounds) if data["intervals"] else None,
+        data["seen"] and Confusion(**data["seen"]),
+        _typed(data.get("savings", {}), dict[str, Saving]),
+        class_sizes=data["class_sizes"] and tuple(data["class_sizes"]),
+    )
+
+
+def _measured(data: Data, pick: Pick, counts: Counts | None) -> Forecast:
+    """The first release's records have no forecast, but their intervals allow for the choice."""
+    return Forecast(
+        pick.fpr,
+        pick.tpr,
+        pick.conditions,
+        "measured",
+        counts.bounds_after_choice(len(data["data"]["models"])) if counts else None,
+        counts.confusion if counts else None,
+        {name: Saving(baseline["saving"], None) for name, baseline in data["baselines"].items()},
+        class_sizes=(counts.negatives.size, counts.positives.size) if counts else None,
+    )
+
+
+def _guarantee(limits: Data, at: Conditions) -> Guarantee:
+    return Guarantee(
+        limits.get("guaranteed", False),
+        limits.get("too_few_rows", False),
+        rows_needed=limits.get("rows_needed"),
+        as_measured=_pick(limits["as_measured"], at) if limits.get("as_measured") else None,
+        forecast=_forecast(limits["forecast"], at) if limits.get("forecast") else None,
+    )
+
+
+def _spans(data: Data, *names: str) -> list[Span]:
+    return [(low, math.inf if high is None else high) for low, high in map(data.__getitem__, names)]
+
+
 def _robustness(holds: Data, ranges: Data, request: Request) -> Robustness:
     at, mix = request.conditions, holds.get("hybrid")
-    spans = (holds[name] for name in ("slope", "prior", "cost_ratio"))
-    reach = holds["slope"] and Reach(
-        *((low, math.inf if top is None else top) for low, top in spans)
-    )
+    band = holds.get("near_best")
     sides = mix and (rule_from_dict(mix["strict"]), rule_from_dict(mix["lenient"]))
     return Robustness(
-        reach,
+        Reach(*_spans(holds, "slope", "prior", "cost_ratio")) if holds["slope"] else None,
         holds["regret"],
         holds["never_best"],
         cheapest=_pick(holds["cheapest"], at) if holds.get("cheapest") else None,
+        band=Band(*_spans(band, "prior", "cost_ratio")) if band else None,
         binding=[limit for limit in request.limits if limit.name in holds["binding"]],
         unlimited=_pick(holds["unlimited"], at) if holds.get("unlimited") else None,
         hybrid=Hybrid(*_rates(mix, at), *sides, mix["lenient_share"]) if mix and sides else None,
@@ -135,12 +185,12 @@ def _robustness(holds: Data, ranges: Data, request: Request) -> Robustness:
     )
 
 
-def _counts(data: Data, pick: Pick) -> Counts | None:
-    if "evidence" not in data:
+def _counts(evidence: Data | None, pick: Performance, rule: Rule) -> Counts | None:
+    if evidence is None:
         return None
-    cells, sizes = data["evidence"]["counts"], data["evidence"]["effective_sizes"]
+    cells, sizes = evidence["counts"], evidence["effective_sizes"]
     return Counts(
         ClassCount(cells["fp"], cells["fp"] + cells["tn"], pick.fpr, sizes["negatives"]),
         ClassCount(cells["tp"], cells["tp"] + cells["fn"], pick.tpr, sizes["positives"]),
-        isinstance(pick.rule, ConstantRule),
+        isinstance(rule, ConstantRule),
     )

@@ -7,8 +7,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from rocviz.core.arrays import Floats, defined, ratio
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
+from rocviz.core.forecast import Forecast
 from rocviz.core.lazy import lazy
 from rocviz.core.limits import Limit
+from rocviz.core.methods.band import Band
 from rocviz.core.methods.hybrid import Hybrid
 from rocviz.core.methods.picks import Pick
 from rocviz.core.performance import Performance
@@ -76,6 +78,8 @@ class DataSummary:
     weighted: bool = False
     rows_used: int | None = None
     rows_dropped: int | None = None
+    clusters: int | None = None
+    test_prior: float | None = None
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,7 @@ class Robustness:
 
     Attributes
     ----------
+    band : where the pick meets its limits and costs at most 5% more than the best; None outside.
     reach : where the pick is the cheapest; None for a rule that is on no corner.
     regret : its expected cost above that of the `cheapest` single rule. A blend's can be negative.
     never_best : the models that win under no conditions.
@@ -97,6 +102,7 @@ class Robustness:
     regret: float
     never_best: list[str]
     cheapest: Pick | None = None
+    band: Band | None = None
     binding: list[Limit] = field(default_factory=list)
     unlimited: Pick | None = None
     hybrid: Hybrid | None = None
@@ -104,6 +110,20 @@ class Robustness:
     stretch: list[Pick] = field(default_factory=list)
     worst_regret: float = 0.0
     worst_at: Conditions | None = None
+
+
+@dataclass(frozen=True)
+class Guarantee:
+    """Whether the limits are `guaranteed`, and the rule `as_measured` with its `forecast`.
+
+    With `too_few_rows`, about `rows_needed` would do, or no number if that is None.
+    """
+
+    guaranteed: bool
+    too_few_rows: bool = False
+    rows_needed: int | None = None
+    as_measured: Pick | None = None
+    forecast: Forecast | None = None
 
 
 class Outcome(NamedTuple):
@@ -130,6 +150,9 @@ class Record:
     version: Deferred[str | None] = Deferred("version")
     sentence: Deferred[str] = Deferred("sentence")
     warnings: Deferred[list[str]] = Deferred("warnings")
+    forecast: Deferred[Forecast] = Deferred("forecast")
+    guarantee: Deferred[Guarantee | None] = Deferred("guarantee")
+    by_model: Deferred[dict[str, Pick | None]] = Deferred("by_model")
     picks: Deferred[dict[str, Pick]] = Deferred("picks")
     auc: Deferred[dict[str, float | None]] = Deferred("auc")
     hull: Deferred[list[tuple[float, float]]] = Deferred("hull")
@@ -142,7 +165,7 @@ class Record:
         return self.request.conditions
 
     def outcome(self, point: Performance | None = None) -> Outcome:
-        """The pick's confusion matrix, cost and likelihood ratios, or those of another point."""
+        """The pick's measured counts, cost and likelihood ratios, or those of another point."""
         point, volume, prior = point or self.pick, self.request.volume, self.conditions.prior
         return Outcome(
             *point.confusion(volume * (1 - prior), volume * prior),
@@ -152,7 +175,7 @@ class Record:
         )
 
     def saving(self, baseline: Pick | str) -> float:
-        """Expected cost saved over the volume, against another pick or a baseline's name."""
+        """Measured cost saved over the volume, against another pick or a baseline's name."""
         if isinstance(baseline, str):
             if baseline not in self.baselines:
                 raise InputError(

@@ -82,3 +82,4 @@ class Statistics:
     comparison: ModelComparison | None = None
     bootstrap: BootstrapReport | None = None
     prior_estimate: PriorEstimate | None = None
+    test_evidence: Counts | None = None

@@ -5,10 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from rocviz.core.conditions import Conditions
+from rocviz.core.forecast import Forecast
 from rocviz.core.methods.picks import Pick
 from rocviz.core.performance import Performance
 from rocviz.core.rules.base import Data
-from rocviz.record.record import Record, Robustness
+from rocviz.core.stats.counts import Counts
+from rocviz.record.record import Guarantee, Record, Robustness
 from rocviz.record.statistics import Statistics
 
 FORMATS = (1, 2)
@@ -29,6 +31,8 @@ def record_to_dict(record: Record) -> Data:
         "sentence": record.sentence,
         "warnings": record.warnings,
         "pick": _pick(record.pick),
+        "forecast": _forecast(record.forecast) | _for_the_volume(record),
+        "aim": request.aim,
         "conditions": _conditions(request.conditions) | {"prior_assumed": request.prior_assumed},
         "metric": request.metric,
         "current": request.current,
@@ -43,11 +47,15 @@ def record_to_dict(record: Record) -> Data:
         },
         "holds": spans
         | {"regret": holds.regret, "never_best": holds.never_best}
-        | {"cheapest": holds.cheapest and _pick(holds.cheapest)},
-        "limits": asdict(request.limits) | _limits(holds) if request.limits else None,
+        | {"cheapest": holds.cheapest and _pick(holds.cheapest)}
+        | {"near_best": holds.band and asdict(holds.band)},
+        "limits": asdict(request.limits) | _limits(holds) | _guarantee(record)
+        if request.limits
+        else None,
         "ranges": asdict(request.ranges) | _ranges(holds) if request.ranges else None,
         **_statistics(record, statistics),
         "picks": {name: _pick(pick) for name, pick in record.picks.items()},
+        "by_model": {model: pick and _pick(pick) for model, pick in record.by_model.items()},
         "hull": [{"fpr": fpr, "tpr": tpr} for fpr, tpr in record.hull],
         "binned_scores": record.binned_scores and asdict(record.binned_scores),
     }
@@ -67,6 +75,39 @@ def _performance(point: Performance) -> Data:
 def _pick(pick: Pick) -> Data:
     on_test = {} if pick.test is None else {"test": _performance(pick.test)}
     return {"selector": pick.selector, **pick.rule.to_dict(), **_performance(pick), **on_test}
+
+
+def _forecast(forecast: Forecast) -> Data:
+    return _performance(forecast) | {
+        "basis": forecast.basis,
+        "intervals": forecast.intervals,
+        "seen": forecast.seen and forecast.seen._asdict(),
+        "class_sizes": forecast.class_sizes,
+    }
+
+
+def _for_the_volume(record: Record) -> Data:
+    return {
+        "outcome": {"volume": record.request.volume, **record.outcome(record.forecast)._asdict()},
+        "savings": {name: asdict(saving) for name, saving in record.forecast.savings.items()},
+    }
+
+
+def _guarantee(record: Record) -> Data:
+    promise = record.guarantee or Guarantee(False)
+    return vars(promise) | {
+        "confidence": record.request.confidence,
+        "as_measured": promise.as_measured and _pick(promise.as_measured),
+        "forecast": promise.forecast and _forecast(promise.forecast),
+    }
+
+
+def _counts(counts: Counts, at: Conditions) -> Data:
+    return {
+        "counts": counts.confusion._asdict(),
+        "effective_sizes": {"positives": counts.positives.size, "negatives": counts.negatives.size},
+        "intervals": counts.bounds().measures(at),
+    }
 
 
 def _limits(holds: Robustness) -> Data:
@@ -95,19 +136,11 @@ def _ranges(holds: Robustness) -> Data:
 def _statistics(record: Record, statistics: Statistics) -> Data:
     entries = asdict(statistics.comparison) if statistics.comparison else {}
     if counts := statistics.evidence:
-        negatives, positives = counts.negatives, counts.positives
         after_choice = counts.bounds_after_choice(len(record.data.models))
-        entries["evidence"] = {
-            "counts": {
-                "tp": positives.flagged,
-                "fp": negatives.flagged,
-                "fn": positives.rows - positives.flagged,
-                "tn": negatives.rows - negatives.flagged,
-            },
-            "effective_sizes": {"positives": positives.size, "negatives": negatives.size},
-            "intervals": counts.bounds().measures(record.conditions),
-            "intervals_after_choice": after_choice.measures(record.conditions),
-        }
+        entries["evidence"] = _counts(counts, record.conditions)
+        entries["evidence"]["intervals_after_choice"] = after_choice.measures(record.conditions)
+    if statistics.test_evidence:
+        entries["test_evidence"] = _counts(statistics.test_evidence, record.conditions)
     if estimate := statistics.prior_estimate:
         entries["prior_estimate"] = asdict(estimate) | {"warnings": estimate.warnings}
     if statistics.bootstrap:

@@ -11,8 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rocviz.core.errors import InputError
 from rocviz.core.rules.classifier import ClassifierRule
 from rocviz.record.record import Record
-from rocviz.report import sections, tables, wording
+from rocviz.report import sections, tables
 from rocviz.report.code import python_code, sql_code
+from rocviz.report.methods import assumptions, methods
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -38,8 +39,8 @@ def report_html(record: Record, figures: Mapping[str, "go.Figure"]) -> str:
             sections=sections.sections(record),
             plotly_js=get_plotlyjs() if figures else "",
             figures={title: _figure_html(figure) for title, figure in figures.items()},
-            assumptions=wording.assumptions(record),
-            methods=wording.methods(record),
+            assumptions=assumptions(record),
+            methods=methods(record),
             code=code,
         )
     )

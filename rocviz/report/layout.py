@@ -43,3 +43,9 @@ def span_ends(span: Span, show: Callable[[float, int], str], digits: int = 3) ->
     """Both ends, with enough digits to tell them apart."""
     options = ([show(end, more) for end in span] for more in range(digits, 9))
     return next((ends for ends in options if ends[0] != ends[1]), [show(span[0], digits)] * 2)
+
+
+def ranged(value: float, interval: Interval | None) -> str:
+    """A figure with its range, unless it is certain."""
+    known = interval is None or interval[0] == interval[1]
+    return significant(value) + ("" if known else f" ({span(interval)})")

@@ -1,22 +1,22 @@
 """The whole account of a decision, in reading order, for the terminal and the report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rocviz.core.methods.oracle import ORACLE
 from rocviz.core.methods.picks import Pick
 from rocviz.core.rules.blend import BlendRule
 from rocviz.core.ties import excess
 from rocviz.record.record import Record
-from rocviz.report import tables, wording
+from rocviz.report import holding, tables, wording
 from rocviz.report.layout import Block
 from rocviz.report.luck.bootstrap import bootstrap_blocks
 from rocviz.report.luck.comparison import comparison_blocks
-from rocviz.report.luck.evidence import evidence_of
 
 EFFECT = "What it will do"
 REACH = "How far it holds"
 LUCK = "How much is luck"
 SELECTORS = "What each selector picks"
+MODELS = "What do we lose by keeping each other model?"
 DATA = "The data"
 QUICK = 500_000
 """Up to this many scores (rows times models), every selector is quick."""
@@ -24,7 +24,7 @@ QUICK = 500_000
 
 def grounds(record: Record) -> list[str]:
     """What follows the answer: the conditions, and the reasons."""
-    return [wording.conditions_sentence(record.conditions), *wording.reasons(record)]
+    return [wording.conditions_sentence(record), *wording.reasons(record)]
 
 
 def selector_blocks(record: Record, *, quick: bool = False) -> list[Block]:
@@ -32,7 +32,10 @@ def selector_blocks(record: Record, *, quick: bool = False) -> list[Block]:
     request = record.request
     if quick and (record.data.rows_used or 0) * len(record.data.models) > QUICK:
         return ["Left out to keep the answer quick. The decision record has them."]
-    picks = {record.pick.selector: record.pick} | record.picks
+    own = record.pick.selector not in record.picks or record.request.limits
+    picks = (
+        {"this rule": record.pick} if own else {record.pick.selector: record.pick}
+    ) | record.picks
     blocks: list[Block] = [tables.selectors_table(picks, request.metric)]
     if record.request.limits or record.request.ranges:
         blocks.append("Only the first row takes account of the limits and ranges.")
@@ -59,46 +62,51 @@ def _cheaper_blend(record: Record, picks: Iterable[Pick]) -> Pick | None:
 
 def sections(record: Record, *, quick: bool = False) -> dict[str, list[Block]]:
     """Blocks by heading. A section with nothing to say is left out."""
-    statistics = record.statistics
-    estimate = statistics.prior_estimate
-    evidence = evidence_of(record)
-    every: dict[str, list[Block | None]] = {
+    costed = record.request.aim == "cost"
+    every: dict[str, Sequence[Block | None]] = {
         EFFECT: [
             tables.measures_table(record),
             tables.confusion_table(record),
             tables.savings_table(record),
-            wording.optimism(record),
+            wording.basis_sentence(record),
         ],
-        REACH: [
-            " ".join(wording.reach_sentences(record)),
-            wording.losers_sentence(record),
-            wording.hybrid_sentence(record),
-        ],
-        "The prior, from unlabelled scores": (
-            [estimate.sentence, *estimate.warnings] if estimate else []
-        ),
-        LUCK: [*(evidence.blocks() if evidence else ()), *_asked_for(record)],
-        SELECTORS: [*selector_blocks(record, quick=quick)],
+        REACH: [" ".join(holding.holding_sentences(record)), holding.hybrid_sentence(record)],
+        MODELS: models_blocks(record),
+        **asked_for(record),
+        SELECTORS: selector_blocks(record, quick=quick) if costed else [],
         DATA: [" ".join(record.origin.notes), tables.auc_table(record)],
     }
     return {title: list(filter(None, blocks)) for title, blocks in every.items() if any(blocks)}
 
 
-def _asked_for(record: Record) -> list[Block]:
-    comparison, resampled = record.statistics.comparison, record.statistics.bootstrap
-    blocks = comparison_blocks(comparison, weighted=record.data.weighted) if comparison else []
-    return blocks + (bootstrap_blocks(resampled, record.pick) if resampled else [])
+def models_blocks(record: Record) -> list[Block]:
+    within = ", within the same limits" if record.request.limits else ""
+    note = f"Each model at its own best threshold{within}, as measured on the validation data."
+    return [table, note] if (table := tables.models_table(record)) else []
 
 
-def brief_sections(record: Record) -> dict[str, list[Block]]:
-    """The same account for a terminal: tables of one rule are folded into a few lines."""
-    data = " ".join(filter(None, (*record.origin.notes, wording.auc_sentence(record))))
-    brief = sections(record, quick=True)
-    brief[EFFECT] = [
-        tables.rates_table(record),
-        f"{wording.outcome_sentence(record)} {wording.optimism(record)}",
-        tables.savings_table(record),
-    ]
-    brief[LUCK] = _asked_for(record)
-    brief[DATA] = [data] if data else []
-    return {title: blocks for title, blocks in brief.items() if blocks}
+def asked_for(record: Record) -> dict[str, list[Block]]:
+    """The sections that are there only on request."""
+    statistics, luck = record.statistics, []
+    if statistics.comparison:
+        luck += comparison_blocks(statistics.comparison, record.data)
+    if statistics.bootstrap:
+        luck += bootstrap_blocks(statistics.bootstrap, record.pick)
+    found = {LUCK: luck} if luck else {}
+    if estimate := statistics.prior_estimate:
+        found["The prior, from unlabelled scores"] = [estimate.sentence, *estimate.warnings]
+    return found
+
+
+def summary(record: Record) -> list[Block]:
+    """The short answer that follows the sentence: forecast, saving, band, and what was read."""
+    money = " ".join(
+        filter(None, (wording.outcome_sentence(record), wording.saving_sentence(record)))
+    )
+    read = (
+        "Read " + " ".join(record.origin.notes)
+        if record.origin.source
+        else " ".join(record.origin.notes)
+    )
+    blocks = tables.forecast_table(record), money, holding.band_sentence(record), read
+    return list(filter(None, blocks))

@@ -1,18 +1,24 @@
 """A decision's figures as tables of plain text, which each interface lays out in its own way."""
 
-from collections.abc import Collection, Mapping
+import math
+from collections.abc import Mapping
 
 from rocviz.core.conditions import Metric
+from rocviz.core.forecast import Forecast
 from rocviz.core.methods.oracle import ORACLE
 from rocviz.core.methods.picks import Pick
 from rocviz.core.numbers import percent, significant
 from rocviz.core.performance import Performance
 from rocviz.core.phrases import rule_label
-from rocviz.record.record import CURRENT, YOUDEN, Record
-from rocviz.report.layout import NOT_DEFINED, Table, count, share_span
-from rocviz.report.luck.evidence import evidence_of
-from rocviz.report.wording import cases
+from rocviz.core.stats.counts import Counts
+from rocviz.core.ties import excess
+from rocviz.record.record import Record
+from rocviz.report.layout import NOT_DEFINED, Table, count, share_span, span
+from rocviz.report.wording import baseline_name, breaks_a_limit, cases
 
+HEADLINES = ("Sensitivity", "Specificity", "PPV", "NPV", "Flag rate")
+_INTERVALS = {"Sensitivity": "tpr", "PPV": "ppv", "NPV": "npv", "Flag rate": "flag_rate"}
+_MOST_MODELS = 20
 MEANINGS = {
     "Sensitivity": "of positives are flagged",
     "Specificity": "of negatives are left alone",
@@ -37,45 +43,61 @@ def measures(record: Record, point: Performance) -> dict[str, str]:
     return dict(zip(MEANINGS, values, strict=True))
 
 
-def measures_table(record: Record, leave_out: Collection[str] = ()) -> Table:
-    points = {"Validation": record.pick, "Test": record.pick.test}
-    columns = {name: measures(record, point) for name, point in points.items() if point}
+def intervals(point: Forecast) -> dict[str, str]:
+    """The 95% interval of each of `MEANINGS` that has one."""
+    found = point.intervals
+    shares = {title: found.get(key) for title, key in _INTERVALS.items()}
+    if "fpr" in found:
+        shares["Specificity"] = 1 - found["fpr"][1], 1 - found["fpr"][0]
+    spans = {
+        title: share_span(ends, 2) for title, ends in shares.items() if ends and ends[0] < ends[1]
+    }
+    return spans | ({"Expected cost": span(found["expected_cost"])} if spans else {})
+
+
+def forecast_table(record: Record) -> Table:
+    """The forecast across the page."""
+    values, spans = measures(record, record.forecast), intervals(record.forecast)
+    title = "Measured" if record.forecast.basis == "measured" else "Forecast"
+    rows = [[title, *(values[name] for name in HEADLINES)]]
+    if spans:
+        rows.append(["95% interval", *(spans.get(name, "") for name in HEADLINES)])
+    return Table(["", *HEADLINES], rows)
+
+
+def measures_table(record: Record) -> Table:
+    """Every measure: forecast, and as measured on each set of rows, with the counts behind it."""
+    statistics, columns = record.statistics, {}
+    if record.forecast.basis != "measured":
+        columns["Forecast"] = measures(record, record.forecast)
+    if spans := intervals(record.forecast):
+        columns["95% interval"] = spans
+    columns["Measured on validation"] = _counted(record, record.pick, statistics.evidence)
+    if test := record.pick.test:
+        columns["On test"] = _counted(record, test, counts := statistics.test_evidence)
+        if counts and record.forecast.basis != "test":
+            columns["Its 95% interval"] = intervals(
+                Forecast(test.fpr, test.tpr, test.conditions, "test", counts.bounds())
+            )
     rows = [
-        [name, *(column[name] for column in columns.values()), meaning]
-        for name, meaning in MEANINGS.items()
-        if name not in leave_out
+        [name, *(column.get(name, "") for column in columns.values())]
+        for name in MEANINGS
+        if name != "Expected cost" or record.request.aim == "cost"
     ]
-    return Table(["Measure", *columns, "Meaning"], rows, "l" + "r" * len(columns) + "l")
+    return Table(["", *columns], rows)
 
 
-def rates_table(record: Record) -> Table:
-    """The main measures across the page, with the counts and intervals behind them."""
-    names = ["Sensitivity", "Specificity", "PPV", "NPV", "Likelihood ratio +", "Likelihood ratio -"]
-
-    def row(title: str, point: Performance) -> list[str]:
-        return [title, *map(measures(record, point).__getitem__, names)]
-
-    rows = [row("Validation", record.pick)]
-    evidence = evidence_of(record)
-    if evidence and not evidence.counts.exact:
-        positives, negatives = evidence.counts.positives, evidence.counts.negatives
-        right = [
-            f"{positives.flagged:,} of {positives.rows:,}",
-            f"{negatives.rows - negatives.flagged:,} of {negatives.rows:,}",
-        ]
-        intervals = evidence.plain.measures(record.conditions)
-        spans = (intervals[name.lower()] for name in names[:4])
-        rows += [
-            ["Rows", *right, "", "", "", ""],
-            ["95% interval", *(share_span(s, 2) if s else NOT_DEFINED for s in spans), "", ""],
-        ]
-    if record.pick.test:
-        rows.append(row("Test", record.pick.test))
-    return Table(["", *names[:4], "LR+", "LR-"], rows)
+def _counted(record: Record, point: Performance, counts: Counts | None) -> dict[str, str]:
+    values = measures(record, point)
+    if counts:
+        seen = counts.confusion
+        values["Sensitivity"] += f" ({seen.tp:,} of {seen.tp + seen.fn:,})"
+        values["Specificity"] += f" ({seen.tn:,} of {seen.tn + seen.fp:,})"
+    return values
 
 
 def confusion_table(record: Record) -> Table:
-    outcome = record.outcome()
+    outcome = record.outcome(record.forecast)
     return Table(
         [f"In {cases(record)}", "Flagged", "Not flagged"],
         [
@@ -85,33 +107,57 @@ def confusion_table(record: Record) -> Table:
     )
 
 
-def savings_table(record: Record) -> Table:
-    """The cost of the rule and of its baselines over the volume, and what the rule saves."""
-    pick, request = record.pick, record.request
-    names = {
-        CURRENT: "Today's rule" if request.current else "The usual cut-off",
-        YOUDEN: "Youden's cut-off",
-    }
+def savings_table(record: Record) -> Table | None:
+    """The forecast cost of the rule and its baselines over the volume, and what the rule saves."""
+    if record.request.aim != "cost":
+        return None
+    cost = record.outcome(record.forecast).cost
+    rows = [[f"This rule, {rule_label(record.pick.rule)}", significant(cost), "", ""]]
+    for name, saving in record.forecast.savings.items():
+        title = baseline_name(record, name) + " (breaks a limit)" * breaks_a_limit(
+            record, record.baselines[name]
+        )
+        ends = span(saving.interval) if saving.interval else ""
+        rows.append(
+            [
+                title[0].upper() + title[1:],
+                significant(cost + saving.value),
+                significant(saving.value),
+                ends,
+            ]
+        )
+    return Table([f"In {cases(record)}", "Cost", "This rule saves", "95% interval"], rows)
 
-    def row(name: str, other: Pick) -> list[str]:
-        pairs = [(other, pick), *([(other.test, pick.test)] if other.test and pick.test else [])]
-        savings = [record.outcome(a).cost - record.outcome(b).cost for a, b in pairs]
-        if request.limits.broken_at(request.conditions, other.fpr, other.tpr):
-            name += " (breaks a limit)"
-        cost = significant(record.outcome(other).cost)
-        return [
-            name,
-            _share(other.tpr),
-            cost,
-            *("" if other is pick else significant(s) for s in savings),
-        ]
 
-    rows = [row(f"This rule: {rule_label(pick.rule)}", pick)]
-    for key, baseline in record.baselines.items():
-        label = rule_label(baseline.rule)
-        rows.append(row(f"{names[key]}: {label}" if key in names else label.capitalize(), baseline))
-    on_test = ["Saves on test"] if pick.test else []
-    return Table([f"In {cases(record)}", "Catches", "Cost", "This rule saves", *on_test], rows)
+def models_table(record: Record) -> Table | None:
+    """What each model does at its best within the limits, against the pick. All as measured."""
+    if len(record.by_model) < 2:
+        return None
+    aim, volume = record.request.aim, record.request.volume
+
+    def loss(pick: Pick | None) -> float:
+        if pick is None:
+            return math.inf
+        return {
+            "cost": volume * pick.expected_cost,
+            "sensitivity": -100 * pick.tpr,
+            "specificity": 100 * pick.fpr,
+        }[aim]
+
+    rows = []
+    for model, pick in sorted(record.by_model.items(), key=lambda item: loss(item[1]))[
+        :_MOST_MODELS
+    ]:
+        if pick is None:
+            rows.append([model, "cannot meet the limits", "", "", ""])
+        else:
+            rule = rule_label(pick.rule).removeprefix(f"{model} ")
+            lost = significant(excess(loss(pick), loss(record.pick)))
+            rows.append([model, rule, _share(pick.tpr), _share(1 - pick.fpr), lost])
+    if more := len(record.by_model) - len(rows):
+        rows.append([f"{more:,} more", "no better", "", "", ""])
+    lost = f"Extra cost in {cases(record)}" if aim == "cost" else f"Points of {aim} lost"
+    return Table(["Model", "Its best rule", "Sensitivity", "Specificity", lost], rows, "llr")
 
 
 def selectors_table(picks: Mapping[str, Pick], metric: Metric) -> Table:

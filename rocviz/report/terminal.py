@@ -5,18 +5,19 @@ from textwrap import fill
 
 from rocviz.record.record import Record
 from rocviz.report.layout import Block, Table
-from rocviz.report.sections import brief_sections, grounds
+from rocviz.report.sections import asked_for, grounds, sections, summary
 
 _SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "“": '"', "”": '"'})
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def decision_text(record: Record, width: int | None = None) -> str:
+def decision_text(record: Record, width: int | None = None, *, details: bool = False) -> str:
     """Prose is wrapped only if `width` is given, so that a script finds each sentence whole."""
     parts = [_block(text, width, "") for text in (record.sentence, " ".join(grounds(record)))]
+    parts += [_block(block, width, "") for block in ([] if details else summary(record))]
     if warnings := record.warnings:
         parts.append("\n".join(_block(f"Warning: {text}", width, "", "  ") for text in warnings))
-    for title, blocks in brief_sections(record).items():
+    for title, blocks in (sections if details else asked_for)(record).items():
         parts.append(f"{title}\n" + "\n\n".join(_block(block, width, "  ") for block in blocks))
     return "\n\n".join(parts)
 

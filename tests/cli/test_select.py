@@ -148,20 +148,23 @@ def test_the_text_leads_with_the_answer_and_says_what_it_assumes(file, run):
     status, out, _ = run("select", file)
     assert status == 0
     assert out.splitlines()[0] == rocviz.select(LABELS, SCORES).sentence
-    assert all(word in out for word in ("case-control", "optimistic", "f1-max", "Youden", "AUC"))
+    assert "case-control" in out and "f1-max" not in out
+    whole = run("select", file, "--details")[1]
+    assert all(word in whole for word in ("case-control", "luck", "f1-max", "Youden", "AUC"))
     stated = run("select", file, "--prior", "0.17%")[1]
     assert "1 in 588" in stated and "case-control" not in stated
 
 
 def test_the_plain_text_is_short_and_error_bars_come_when_asked(file, run):
     plain = run("select", file, "--prior", 0.2, "--cost-fn", 4)[1]
-    assert len(plain.splitlines()) <= 40
-    assert all(word in plain for word in ("LR+", "95% interval", "false alarms", "It flags"))
+    assert len(plain.splitlines()) <= 24 and len(plain.split()) < 220
+    assert all(word in plain for word in ("Forecast", "95% interval", "saves", "within 5%", "Read"))
     assert "DeLong" not in plain and "DeLong" in run("select", file, "--compare")[1]
 
 
 def test_a_conflict_over_a_number_of_flags_is_told_in_flags_that_work(file, run):
-    limits = "--prior", 0.1, "--volume", "300,000", "--min-sensitivity", 0.9, "--max-flags"
+    stated = "--prior", 0.1, "--volume", "300,000", "--confidence", "none"
+    limits = *stated, "--min-sensitivity", 0.9, "--max-flags"
     message = run("select", file, *limits, "1,500")[2]
     asked, nearest = re.findall(r"at most ([\d,]+) flags in 300,000 cases", message)
     assert asked == "1,500"

@@ -12,7 +12,7 @@ from rocviz.core.methods.selectors import SELECTORS
 from rocviz.core.roc.spaces import ClassifierSpace
 from rocviz.decision.making import decide, with_error_bars
 from rocviz.record.request import Request
-from rocviz.report.luck.evidence import evidence_of
+from rocviz.report.tables import intervals
 
 
 def select(world, **options):
@@ -45,7 +45,7 @@ def test_the_command_on_real_scores(shared, capsys):
 
     main(arguments)
     text = capsys.readouterr().out
-    assert "flags 0 of 72 negatives, so its true PPV could be 26% to 100%" in text
+    assert "and at least " in text.split("\n")[0]
     assert found["bootstrap"]["verdict"] in text
 
 
@@ -53,25 +53,9 @@ def test_plenty_of_rows_and_a_wide_margin_need_no_warning():
     assert select(World(2000, 2000), prior=0.5, min_sensitivity=0.5, max_fpr=0.5).warnings == []
 
 
-@pytest.mark.parametrize(
-    "limit",
-    [{"min_sensitivity": 0.95}, {"max_fpr": 0.05}, {"min_ppv": 0.9}, {"max_flag_rate": 0.2}],
-)
-def test_a_binding_limit_is_met_only_by_its_point_estimate(limit):
-    [warning] = select(World(2000, 2000), prior=0.5, **limit).warnings
-    assert "only by its point estimate" in warning
-
-
-def test_several_limits_in_doubt_make_one_warning():
-    free = select(World(2000, 2000), prior=0.5).pick
-    limits = {"min_sensitivity": free.tpr, "max_fpr": free.fpr}
-    [warning] = select(World(2000, 2000), prior=0.5, **limits).warnings
-    assert "true sensitivity" in warning and "true false positive rate" in warning
-
-
 def test_an_interval_near_100_percent_keeps_its_ends_apart():
-    table, _ = evidence_of(select(World(400, 40_000), prior=0.001, cost_fn=50)).blocks()
-    assert all(len(set(row[3].split(" to "))) == 2 for row in table.rows)
+    spans = intervals(select(World(400, 40_000), prior=0.001, cost_fn=50).forecast)
+    assert len(spans) == 6 and all(len(set(each.split(" to "))) == 2 for each in spans.values())
 
 
 def test_a_handful_of_positives_is_said():

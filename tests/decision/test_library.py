@@ -14,7 +14,8 @@ from rocviz.core.performance import Performance
 from rocviz.core.rules.kinds import rule_from_dict
 from rocviz.decision.library import decision_from_json
 from rocviz.record.reading import parse_record
-from rocviz.report import sections, wording
+from rocviz.report.holding import losers_sentence
+from rocviz.report.methods import methods
 
 # Thresholds in turn reach (FPR, TPR) = (0, 0.6), then (1/3, 0.8), then (0.5, 1).
 LABELS = [1, 1, 1, 0, 0, 1, 0, 1, 0, 0, 0]
@@ -35,7 +36,8 @@ def test_a_decision_worked_by_hand():
     reach = decision.robustness.reach
     assert reach.prior == pytest.approx((0, 1 / (1 + 0.8 * 1.5)))
     assert reach.cost_ratio == pytest.approx((0, 5))
-    assert "any prior below 45.5%" in str(decision)
+    # The next corner costs 5% less only from a slope of 0.8 / 1.05.
+    assert "any prior below 46.7%" in str(decision)
 
 
 @pytest.mark.parametrize(
@@ -58,20 +60,24 @@ def test_two_probability_columns_keep_their_meaning_in_test_data_and_predictions
 
 
 def test_a_binding_limit_is_named_and_the_hybrid_is_priced():
-    decision = rocviz.select(LABELS, SCORES, prior=0.2, min_sensitivity=0.8, max_fpr=0.9)
+    decision = rocviz.select(
+        LABELS, SCORES, prior=0.2, min_sensitivity=0.8, max_fpr=0.9, cost_fn=1, confidence=None
+    )
     assert (decision.pick.selector, decision.pick.threshold) == ("limits", 0.5)
     limits = decision.to_dict()["limits"]
     assert limits["binding"] == ["min_sensitivity"]
     hybrid = limits["hybrid"]
     assert (hybrid["lenient_share"], hybrid["fpr"]) == pytest.approx((0.5, 0.25))
     assert hybrid["gain"] == pytest.approx(0.8 * (1 / 3 - 0.25))
-    assert "limit on sensitivity binds" in str(decision)
+    assert "limit on sensitivity binds" in decision.to_text(details=True)
 
 
 def test_limits_that_each_give_the_same_rule_both_bind():
-    decision = rocviz.select(LABELS, SCORES, prior=0.5, cost_fn=9, max_fpr=0.4, max_flag_rate=0.6)
+    decision = rocviz.select(
+        LABELS, SCORES, prior=0.5, cost_fn=9, max_fpr=0.4, max_flag_rate=0.6, confidence=None
+    )
     assert [limit.name for limit in decision.robustness.binding] == ["max_fpr", "max_flag_rate"]
-    assert rocviz.select(LABELS, SCORES, prior=0.2, max_fpr=0.4).robustness.binding == []
+    assert decision.under(prior=0.2, cost_fn=1, max_flag_rate=None).robustness.binding == []
 
 
 def test_flagging_nobody_for_a_limit_is_not_put_down_to_cost():
@@ -122,13 +128,12 @@ def test_intervals_near_100_percent_keep_their_ends_apart():
     scores = labels | (np.arange(40_100) >= 40_062)  # 38 false alarms among 40,000
     decision = rocviz.select(labels, scores.astype(float), prior=0.01)
     assert "99.87% to 99.93%" in str(decision)
-    assert "99.87% to 99.93% for specificity" in wording.methods(decision)
+    assert "99.87% to 99.93% for specificity" in methods(decision)
 
 
-def test_a_large_plain_answer_fits_no_calibration(monkeypatch):
-    monkeypatch.setattr(sections, "QUICK", 10)
+def test_a_plain_answer_fits_no_calibration():
     decision = rocviz.select(LABELS, SCORES)
-    assert "keep the answer quick" in str(decision)
+    assert str(decision).startswith("Use")
     assert "picks" not in vars(decision)
     assert {"calibrated", "blend"} <= set(decision.to_dict()["picks"])
 
@@ -182,7 +187,7 @@ def test_a_regret_that_is_only_rounding_shows_as_zero():
 
 def test_among_many_models_the_few_winners_are_named_and_not_the_rest():
     scores = {"good": SCORES} | {f"flat {k}": [0.3] * len(LABELS) for k in range(30)}
-    sentence = wording.losers_sentence(rocviz.select(LABELS, scores))
+    sentence = losers_sentence(rocviz.select(LABELS, scores))
     assert "31 models, only good can" in sentence and "flat" not in sentence
 
 
@@ -190,8 +195,10 @@ def test_a_cheaper_blend_is_explained():
     rng = np.random.default_rng(0)
     labels = np.arange(600) < 300
     scores = {name: labels + rng.normal(size=600) for name in "abc"}
-    assert "by combining models" in str(rocviz.select(labels, scores))
-    assert "by combining models" not in str(rocviz.select(labels, scores, selector="blend"))
+    assert "by combining models" in rocviz.select(labels, scores).to_text(details=True)
+    assert "by combining models" not in rocviz.select(labels, scores, selector="blend").to_text(
+        details=True
+    )
 
 
 @pytest.mark.parametrize("options", [{}, {"selector": "blend"}, {"max_fpr": 0.1, "bootstrap": 20}])

@@ -50,8 +50,8 @@ WITHOUT_LIMITS = {
 }
 
 # Every program with a limit is in one of the next two tables, and gets these options as well.
-AS_MEASURED_FLAGS = ""
-AS_MEASURED_KEYWORDS = {}
+AS_MEASURED_FLAGS = "--confidence none --aim cost"
+AS_MEASURED_KEYWORDS = {"confidence": None, "aim": "cost"}
 WITH_LIMITS = {
     "limits-hybrid": "scores.csv --prior 0.1 --cost-fn 20 --max-fpr 0.12",
     "limits-and-ranges": "scores.csv --prior 0.1 --cost-fn 5 --min-sensitivity 0.8 "

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -13,14 +13,16 @@ from rocviz.core.calibration.bins import ClassSizes
 from rocviz.core.calibration.calibrator import Calibrator, calibrate
 from rocviz.core.calibration.stacking import MOST_MEMBERS, stack
 from rocviz.core.lazy import lazy
-from rocviz.core.roc.curves import Curve
-from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.curves import Curve, curves_of
+from rocviz.core.roc.sample import Sample, folds_of
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.roc.thresholds import short_threshold
-from rocviz.core.rules.base import Rule
+from rocviz.core.rules.base import Columns, Rule
 from rocviz.core.rules.blend import Blend, BlendRule
 from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
 
+TOTAL = "total"
+_FOLDS = 5
 _LEVELS = np.linspace(-18.5, 18.5, 297)
 """The logs of the slopes at which the scores are compared: from about 1e-8 to 1e8."""
 _BORDERS = (_LEVELS[:-1] + _LEVELS[1:]) / 2
@@ -121,6 +123,38 @@ class Calibration:
         blend, calibrator = self._stacked
         favourite = CalibratedScore(calibrator, 1, partial(BlendRule, blend, ">="))
         return Cutoffs([favourite, *self.single.scores], self.sizes)
+
+    def evidence(self, scores: Columns) -> Floats:
+        """By the blend, or else by the best model."""
+        curve, calibrator = self.ranked[0]
+        return (
+            self.blend.total(scores)
+            if self.blend
+            else calibrator.at(curve.sign * scores[curve.model])
+        )
+
+    @lazy
+    def totals(self) -> ScoreSpace:
+        """The rows' evidence, as one model called `TOTAL`."""
+        return self._as_space(self.evidence(self._sample.scores))
+
+    @lazy
+    def cross_fitted_totals(self) -> ScoreSpace | None:
+        """Each row's evidence by a calibration that never saw it. None if a class is too small."""
+        totals, folds = np.empty(len(self._sample)), folds_of(self._sample, _FOLDS)
+        for fold in range(_FOLDS):
+            rest, own = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+            if len(np.unique(self._sample.labels[rest])) < 2:
+                return None
+            fitting = self._sample.take(rest)
+            scores = {model: values.take(own) for model, values in self._sample.scores.items()}
+            totals[own] = Calibration(fitting, curves_of(fitting)).evidence(scores)
+        return self._as_space(totals)
+
+    def _as_space(self, totals: Floats) -> ScoreSpace:
+        return ScoreSpace(
+            replace(self._sample, scores={TOTAL: totals}, lower_is_positive=frozenset())
+        )
 
 
 _FITTED: WeakKeyDictionary[ScoreSpace, Calibration] = WeakKeyDictionary()

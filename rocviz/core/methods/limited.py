@@ -1,96 +1,192 @@
-"""The cheapest real rule within limits, or else what would have to be eased."""
+"""The best rule within limits, with a guarantee that it keeps to them on new cases."""
 
-from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from itertools import combinations
+import math
+from dataclasses import dataclass, field, replace
 
-from rocviz.core.arrays import Floats
+from rocviz.core.calibration.cutoffs import TOTAL, calibration_of
 from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.errors import InputError
-from rocviz.core.limits import Limit, Limits
+from rocviz.core.limits import Aim, Limits
 from rocviz.core.methods.base import Method
+from rocviz.core.methods.minimax import MINIMAX, Regrets
+from rocviz.core.methods.region import Doubt, Region, doubt_for, is_real
+from rocviz.core.methods.selectors import CalibratedSelector
+from rocviz.core.ranges import Ranges
 from rocviz.core.roc.search import Loss, best_rule, cheapest_rule
-from rocviz.core.roc.spaces import RocSpace
-from rocviz.core.rules.base import Rule
+from rocviz.core.roc.spaces import RocSpace, ScoreSpace
+from rocviz.core.rules.base import Rule, ScoreRule
+from rocviz.core.rules.blend import Blend, BlendRule
+from rocviz.core.rules.constant import ConstantRule
+from rocviz.core.rules.threshold import ThresholdRule
+from rocviz.core.ties import TIE
+
+LIMITS = "limits"
+"""The selector's name in a pick that limits chose."""
+DEFAULT_CONFIDENCE = 0.95
+_MOST_GROWTH = 4096.0
+
+
+class NoRuleError(InputError):
+    """No rule meets the limits. `conflict.py` works out what to say and to offer."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A rule, the `region` that it was chosen from, and the rule `as_measured`.
+
+    Where the rows are too few for a guarantee, the two rules are the same, and `growth` is about
+    how many times the rows it would take: infinite if no number would do.
+    """
+
+    rule: Rule
+    region: Region
+    as_measured: Rule
+    growth: float | None = None
+
+    @property
+    def guaranteed(self) -> bool:
+        return self.region.doubt is not None
 
 
 @dataclass(frozen=True)
 class WithinLimits(Method):
-    name = "limits"
-    limits: Limits
+    """Makes `aim` best among the rules within the limits. With ranges, cost means worst regret.
 
-    def fit(self, space: RocSpace, conditions: Conditions, metric: Metric = "expected") -> Rule:
-        return cheapest_within(space, conditions, self.limits)
-
-
-class LimitsConflictError(InputError):
-    """No real rule meets the limits.
-
-    `conflict` is a smallest set of them that cannot be met together. Each of `nearest` is one
-    of those, eased just enough. Wording them takes further searches, so it waits until asked.
+    `confidence` is None to judge the limits as measured. If the user `insists` on it, there is no
+    falling back on that. A `selector` puts its own pick, and its blend, first.
     """
 
-    def __init__(self, space: RocSpace, conditions: Conditions, limits: Limits) -> None:
-        super().__init__()
-        self._space, self._conditions, self._limits = space, conditions, limits
-        self.volume = limits.volume
+    limits: Limits
+    ranges: Ranges = field(default_factory=Ranges)
+    aim: Aim = "cost"
+    confidence: float | None = None
+    insists: bool = False
+    prior_assumed: bool = False
+    selector: CalibratedSelector | None = None
 
-    def __str__(self) -> str:
-        nearest = self.nearest
-        conflict = " and ".join(map(self.phrase, self.conflict))
-        options = ", or ".join(map(self.phrase, nearest))
-        if len(nearest) == 1:
-            return (
-                f"No rule has {conflict} at this prior. The nearest that can be had is "
-                f"{options}. Ease that limit."
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        if self.selector:
+            return self.selector.name
+        return MINIMAX if self.ranges and self.aim == "cost" else LIMITS
+
+    def fit(self, space: RocSpace, conditions: Conditions, metric: Metric = "expected") -> Rule:
+        solution = self.solve(space, conditions)
+        if solution.growth and self.insists:
+            raise NoRuleError("There are too few rows for this confidence.")
+        return solution.rule
+
+    def solve(self, space: RocSpace, at: Conditions) -> Solution:
+        if self.selector and (reason := self.selector.obstacle(space)):
+            raise InputError(reason)
+        measured = self.region(at)
+        if (plain := self.choose(space, measured, at)) is None:
+            raise NoRuleError(f"No rule has {self.limits}.")
+        if self.confidence is None or not self.limits or space.class_sizes is None:
+            return Solution(plain, measured, plain)
+        sure = replace(measured, doubt=self._doubt(space, plain, 1 - self.confidence))
+        rule = self.choose(space, sure, at)
+        if rule is not None and (
+            rule == plain or not isinstance(rule, ConstantRule) or _has_real_rule(space, sure)
+        ):
+            return Solution(rule, sure, plain)
+        return Solution(plain, measured, plain, _growth(space, sure))
+
+    def region(self, at: Conditions) -> Region:
+        """As measured. A prior that was only assumed gives way to a range."""
+        if not self.ranges.prior:
+            return Region(self.limits, (at.prior,))
+        return Region(self.limits, (*self.ranges.prior, *[at.prior] * (not self.prior_assumed)))
+
+    def loss(self, space: RocSpace, region: Region, at: Conditions) -> Loss:
+        if self.aim != "cost":
+            return (lambda _, tpr: 1 - tpr) if self.aim == "sensitivity" else (lambda fpr, _: fpr)
+        if self.ranges and cheapest_rule(space, region.tests, at):
+            return Regrets(space, at, region.tests, self.ranges).loss
+        return at.expected_cost
+
+    def best(
+        self, space: RocSpace, region: Region, at: Conditions, model: str | None = None
+    ) -> Rule | None:
+        """The best single rule in `region`, of any model or of this one."""
+        tests = region.tests
+        if self.aim == "cost" and not self.ranges and model is None:
+            return cheapest_rule(space, tests, at)
+        rule = best_rule(space, tests, self.loss(space, region, at), model)
+        if rule is None or self.aim != "specificity":
+            return rule
+        least = space.rates(rule)[0] * (1 + TIE)
+        return best_rule(
+            space, [*tests, lambda fpr, _: fpr <= least], lambda _, tpr: 1 - tpr, model
+        )
+
+    def choose(self, space: RocSpace, region: Region, at: Conditions) -> Rule | None:
+        if self.selector is None:
+            return self.best(space, region, at)
+        assert isinstance(space, ScoreSpace)
+        free = self.selector.fit(space, at) if self.aim == "cost" and not self.ranges else None
+        if free and not isinstance(free, BlendRule) and region.holds(free, space):
+            return free
+        if (blend := self._blend(space)) and (
+            rule := self._blended(space, blend, region, at, free)
+        ):
+            return rule
+        rule = self.best(space, region, at, calibration_of(space).ranked[0][0].model)
+        return rule if isinstance(rule, ScoreRule) else self.best(space, region, at)
+
+    def _blend(self, space: RocSpace) -> Blend | None:
+        if self.selector and self.selector.name == "blend" and isinstance(space, ScoreSpace):
+            return calibration_of(space).blend
+        return None
+
+    def _blended(
+        self, space: ScoreSpace, blend: Blend, region: Region, at: Conditions, free: Rule | None
+    ) -> Rule | None:
+        """For a guarantee, the threshold must also pass on totals fitted without each row."""
+        views = [calibration_of(space).totals]
+        if region.doubt:
+            if (unseen := calibration_of(space).cross_fitted_totals) is None:
+                return None
+            views.append(unseen)
+            region = replace(
+                region, doubt=replace(region.doubt, risk=region.doubt.risk * len(space.models))
             )
-        return (
-            f"These limits conflict: no rule has {conflict}. With the rest unchanged, the "
-            f"nearest that can be had is {options}. Ease one of them."
-        )
+        offers: list[Rule | None] = [free if isinstance(free, BlendRule) else None]
+        offers += [self.best(view, region, at) for view in reversed(views)]
+        for offer in offers:
+            if isinstance(offer, ScoreRule):
+                cut = ThresholdRule(TOTAL, ">=", offer.threshold)
+                if all(region.holds(cut, view) for view in views):
+                    return BlendRule(blend, ">=", offer.threshold)
+        return None
 
-    def phrase(self, limit: Limit) -> str:
-        if self.volume is None or limit.name != "max_flag_rate":
-            return str(limit)
-        return f"at most {limit.flags_in(self.volume):,} flags in {self.volume:,} cases"
-
-    @property
-    def conflict(self) -> Limits:
-        every = list(self._limits)
-        subsets = (
-            Limits.of(subset)
-            for size in range(1, len(every) + 1)
-            for subset in combinations(every, size)
-        )
-        cost = self._conditions.expected_cost
-        return next(subset for subset in subsets if self._best(subset, cost) is None)
-
-    @property
-    def nearest(self) -> list[Limit]:
-        conflict = self.conflict
-        return [self._eased(limit, conflict) for limit in conflict]
-
-    def _eased(self, limit: Limit, conflict: Limits) -> Limit:
-        def shortfall(fpr: Floats, tpr: Floats) -> Floats:
-            return -limit.sign * limit.measure(self._conditions, fpr, tpr)
-
-        # Where the others hold a second conflict, this one alone is resolved.
-        rule = self._best(self._limits.without(limit), shortfall) or self._best(
-            conflict.without(limit), shortfall
-        )
-        assert rule is not None
-        reached = limit.share_at(self._conditions, *self._space.rates(rule))
-        # Rounded towards the easy side, so that the value works when it is typed in.
-        rounding = Context(4, ROUND_FLOOR if limit.sign > 0 else ROUND_CEILING)
-        return Limit(limit.name, float(rounding.plus(Decimal(f"{reached:.14g}"))))
-
-    def _best(self, limits: Limits, loss: Loss) -> Rule | None:
-        return best_rule(self._space, limits.region(self._conditions), loss)
+    def _doubt(self, space: RocSpace, near: Rule, risk: float) -> Doubt:
+        """A blend takes half of the risk, and the models share the rest."""
+        risk /= len(space.models) * (2 if self._blend(space) else 1)
+        measured = self.prior_assumed and not self.ranges.prior
+        return doubt_for(space, near, self.limits, risk, prior_measured=measured)
 
 
-def cheapest_within(space: RocSpace, conditions: Conditions, limits: Limits) -> Rule:
-    """The real rule with the lowest expected cost among those that meet the limits."""
-    rule = cheapest_rule(space, limits.region(conditions), conditions)
-    if rule is None:
-        raise LimitsConflictError(space, conditions, limits)
-    return rule
+def _has_real_rule(space: RocSpace, region: Region) -> bool:
+    return real_rule(space, region, lambda _, tpr: 1 - tpr) is not None
+
+
+def real_rule(space: RocSpace, region: Region, loss: Loss) -> Rule | None:
+    """The best rule in `region` that is not a constant one."""
+    return best_rule(space, [*region.tests, is_real], loss)
+
+
+def _growth(space: RocSpace, sure: Region) -> float:
+    """By bisection, supposing that more rows would show the same rates."""
+
+    def enough(factor: float) -> bool:
+        assert sure.doubt is not None
+        return _has_real_rule(space, replace(sure, doubt=sure.doubt.scaled(factor)))
+
+    low, high = 1.0, _MOST_GROWTH
+    if not enough(high):
+        return math.inf
+    while high > 1.1 * low:
+        middle = math.sqrt(low * high)
+        low, high = (low, middle) if enough(middle) else (middle, high)
+    return high

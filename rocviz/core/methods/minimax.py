@@ -1,32 +1,21 @@
 """The safest rule for conditions that lie within ranges."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 
 from rocviz.core.arrays import Floats
-from rocviz.core.conditions import Conditions, Metric
-from rocviz.core.limits import Limits
-from rocviz.core.methods.base import Method
-from rocviz.core.methods.limited import cheapest_within
+from rocviz.core.conditions import Conditions
+from rocviz.core.limits import Test
 from rocviz.core.ranges import Ranges
 from rocviz.core.roc.search import best_rule, cheapest_rule
 from rocviz.core.roc.spaces import RocSpace
 from rocviz.core.rules.base import Rule
 from rocviz.core.ties import excess
 
-
-@dataclass(frozen=True)
-class Minimax(Method):
-    """The rule with the least worst-case regret, among those within the limits."""
-
-    name = "minimax"
-    limits: Limits
-    ranges: Ranges
-
-    def fit(self, space: RocSpace, conditions: Conditions, metric: Metric = "expected") -> Rule:
-        return Regrets(space, conditions, self.limits, self.ranges).minimax()
+MINIMAX = "minimax"
+"""The selector's name in a pick that ranges chose."""
 
 
 class Regrets:
@@ -35,9 +24,11 @@ class Regrets:
     Regret is convex in the prior and in the cost ratio, so its worst case is at one of them.
     """
 
-    def __init__(self, space: RocSpace, stated: Conditions, limits: Limits, ranges: Ranges) -> None:
-        cheapest_within(space, stated, limits)  # raises where no rule meets the limits
-        self._space, self._region = space, limits.region(stated)
+    def __init__(
+        self, space: RocSpace, stated: Conditions, region: Sequence[Test], ranges: Ranges
+    ) -> None:
+        """`region` must hold a rule."""
+        self._space, self._region = space, region
         self._least = {
             extreme: extreme.expected_cost(*space.rates(self._cheapest_at(extreme)))
             for extreme in ranges.extremes(stated)
@@ -51,16 +42,14 @@ class Regrets:
         where = max(regrets, key=regrets.__getitem__)
         return regrets[where], where
 
+    def loss(self, fpr: Floats, tpr: Floats) -> Floats:
+        """The worst regret, lifted to the size of the costs so that rounding breaks no tie."""
+        regrets = (at.expected_cost(fpr, tpr) - least for at, least in self._least.items())
+        return max(self._least.values()) + reduce(np.maximum, regrets)
+
     def minimax(self) -> Rule:
         """The real rule with the least worst-case regret. It need not be a corner of the hull."""
-        # Lifted to the size of the costs, so that rounding in them cannot break a tie.
-        lift = max(self._least.values())
-
-        def loss(fpr: Floats, tpr: Floats) -> Floats:
-            regrets = (at.expected_cost(fpr, tpr) - least for at, least in self._least.items())
-            return lift + reduce(np.maximum, regrets)
-
-        rule = best_rule(self._space, self._region, loss)
+        rule = best_rule(self._space, self._region, self.loss)
         assert rule is not None
         return rule
 

@@ -19,12 +19,31 @@ class Strata:
         self.positives = int(np.count_nonzero(sample.labels))
 
     def resamples(self, count: int, seed: int) -> Iterator["Resample"]:
-        """Each class keeps its size, and all models share the rows."""
+        """Each class keeps its size, and all models share the rows. Clusters are drawn whole."""
         rng = np.random.default_rng(seed)
+        classes = (0, self.positives), (self.positives, len(self.sample))
         for _ in range(count):
-            classes = (0, self.positives), (self.positives, len(self.sample))
-            drawn = [rng.integers(start, stop, stop - start) for start, stop in classes]
-            yield Resample(self, np.concatenate(drawn))
+            if self.sample.clusters is None:
+                drawn = [rng.integers(start, stop, stop - start) for start, stop in classes]
+                yield Resample(self, np.concatenate(drawn))
+            else:
+                yield Resample(self, self._whole_clusters(self.sample.clusters, rng))
+
+    def _whole_clusters(self, clusters: Ints, rng: np.random.Generator) -> Ints:
+        """Clusters are drawn among those that hold the same classes, so that neither is lost."""
+        labels = self.sample.labels
+        classes = (np.bincount(clusters, labels) > 0) + 2 * (np.bincount(clusters, ~labels) > 0)
+        counts = np.zeros(len(classes), np.intp)
+        for held in np.unique(classes[classes > 0]):
+            members = np.flatnonzero(classes == held)
+            counts[members] = drawn_counts(len(members), 1, rng)[0]
+        return np.arange(len(labels)).repeat(counts[clusters])
+
+
+def drawn_counts(size: int, replicates: int, rng: np.random.Generator) -> Ints:
+    """How often each resample holds each of `size` things."""
+    drawn = rng.integers(size, size=(replicates, size)) + size * np.arange(replicates)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
 
 
 class Resample:
@@ -32,7 +51,7 @@ class Resample:
 
     def __init__(self, strata: Strata, rows: Ints) -> None:
         self.strata, self.rows = strata, rows
-        self.counts = np.bincount(rows, minlength=len(rows))
+        self.counts = np.bincount(rows, minlength=len(strata.sample))
         self._left_out = self.counts == 0
         self._left_out_masses = self._class_masses(self._left_out)
 

@@ -91,6 +91,17 @@ class Curve:
         widths, heights = np.diff(fpr, prepend=0, append=1), np.concatenate(([0], tpr, [1]))
         return float(widths @ heights[:-1]), float(widths @ heights[1:])
 
+    def telling_cuts(self, most: int) -> Floats:
+        """Ascending cuts at the positives' scores: all, or about `most`, closest in the tails."""
+        scores = self.positives.scores
+        if len(scores) <= most:
+            return np.unique(scores)
+        tail = np.geomspace(0.5, len(scores) / 2, most // 4) / len(scores)
+        rare = self.negatives.score_at(np.geomspace(1 / len(self.negatives), 0.5, most // 4))
+        shares = np.concatenate((tail, 1 - tail, np.linspace(0, 1, most // 4)))
+        above_rare = scores.take(scores.searchsorted(rare, "right"), mode="clip")
+        return np.union1d(self.positives.score_at(shares), above_rare)
+
     def drawing_cuts(self, detail: int) -> Floats:
         """Enough cuts to draw the curve to 1/`detail`, on a linear or a log FPR axis."""
         if len(self.positives) + len(self.negatives) <= 2 * detail:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -20,6 +21,15 @@ class Reach:
     prior: Span
     cost_ratio: Span
 
+    @classmethod
+    def of_slopes(cls, flattest: float, steepest: float, stated: Conditions) -> Self:
+        odds_against = (1 - stated.prior) / stated.prior
+        return cls(
+            (flattest, steepest),
+            (1 / (1 + steepest * stated.cost_ratio), 1 / (1 + flattest * stated.cost_ratio)),
+            (odds_against / steepest, odds_against / flattest if flattest else math.inf),
+        )
+
 
 def reach_of(hull: Hull, fpr: float, tpr: float, stated: Conditions) -> Reach | None:
     """The reach of the corner at this point; None if the point is the best over no range."""
@@ -30,12 +40,7 @@ def reach_of(hull: Hull, fpr: float, tpr: float, stated: Conditions) -> Reach | 
     steepest, flattest = map(float, slope_bounds(hull)[here[0] : here[0] + 2])
     if flattest == steepest:
         return None
-    odds_against = (1 - stated.prior) / stated.prior
-    return Reach(
-        (flattest, steepest),
-        (1 / (1 + steepest * stated.cost_ratio), 1 / (1 + flattest * stated.cost_ratio)),
-        (odds_against / steepest, odds_against / flattest if flattest else math.inf),
-    )
+    return Reach.of_slopes(flattest, steepest, stated)
 
 
 def slope_bounds(hull: Hull) -> Floats:

@@ -87,6 +87,15 @@ class Sample:
         """These rows of every column, whatever columns a sample has."""
         return type(self)(**_taken({f.name: getattr(self, f.name) for f in fields(self)}, rows))
 
+    def design(self, rows: Ints) -> tuple[Floats | None, Ints | None]:
+        """These rows' weights and clusters."""
+        return _taken(self.weights, rows), _taken(self.clusters, rows)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the rows are independent, and count the same."""
+        return self.weights is None and self.clusters is None
+
     @lazy
     def class_sizes(self) -> tuple[float, float]:
         """The numbers of negatives and of positives, by weight."""
@@ -130,3 +139,13 @@ def _check_weights(weights: Floats) -> None:
             f"The weight in data row {row + 1:,} is {weights[row]:g}. "
             "Use finite weights of 0 or more."
         )
+
+
+def folds_of(sample: Sample, count: int) -> Ints:
+    """A fold for each row, at random: each class is spread evenly, and a cluster stays whole."""
+    units = np.arange(len(sample)) if sample.clusters is None else sample.clusters
+    has_positive = np.bincount(units, sample.labels) > 0
+    present = np.random.default_rng(0).permutation(np.flatnonzero(np.bincount(units)))
+    folds = np.zeros(len(has_positive), np.intp)
+    folds[present[has_positive[present].argsort(kind="stable")]] = np.arange(len(present)) % count
+    return folds[units]

@@ -56,14 +56,16 @@ class _Points:
         return ClassifierRule(model)
 
 
-def best_rule(space: RocSpace, region: Sequence[Test], loss: Loss) -> Rule | None:
-    """The rule in `region` with the least loss."""
+def best_rule(
+    space: RocSpace, region: Sequence[Test], loss: Loss, model: str | None = None
+) -> Rule | None:
+    """The rule in `region` with the least loss, of any model or of this one."""
 
     def rivals(found: _Points) -> Test:
         least = loss(found.fpr, found.tpr).min()
         return lambda fpr, tpr: loss(fpr, tpr) <= least + _MARGIN * abs(least)
 
-    points = _contenders(space, region, rivals)
+    points = _contenders(space, region, rivals, model)
     if not len(points.fpr):
         return None
     return points.rule(space, winner(loss(points.fpr, points.tpr), points.fpr, points.owner))
@@ -81,12 +83,14 @@ def cheapest_rule(space: RocSpace, region: Sequence[Test], conditions: Condition
 def hull_within(space: RocSpace, region: Sequence[Test]) -> Hull:
     """The rules in `region` that are the cheapest there at some slope.
 
-    The region must hold a rule, and meet the whole hull in one stretch at most, as limits do.
-    That stretch stays as it is, so only the TPRs below and above it are searched.
+    The region must hold a rule. A stretch of the whole hull that lies in it stays as it is, so only
+    the TPRs below and above that are searched.
     """
     hull, models = space.hull, len(space.models)
     kept = _Points(hull.fpr, hull.tpr, models + np.arange(len(hull)), hull.tpr).passing(region)
     lowest, highest = kept.tpr.min(initial=np.inf), kept.tpr.max(initial=-np.inf)
+    if (np.diff(kept.owner) > 1).any():  # a guarantee may leave a constant rule on its own
+        lowest, highest = np.inf, -np.inf
 
     def beyond(_fpr: Floats, tpr: Floats) -> Bools:
         outside: Bools = (tpr < lowest * (1 - TIE)) | (tpr > highest * (1 + TIE))
@@ -124,21 +128,27 @@ def _corners(points: _Points) -> tuple[Floats, Floats]:
 
 
 def _contenders(
-    space: RocSpace, region: Sequence[Test], rivals: Callable[[_Points], Test]
+    space: RocSpace,
+    region: Sequence[Test],
+    rivals: Callable[[_Points], Test],
+    model: str | None = None,
 ) -> _Points:
     """The rules in `region`, less those that `rivals` rules out given the ones found so far."""
     ends = np.array([0.0, 1.0])
     found = _Points(ends, ends, np.full(2, _NAMED), ends)
+    owners = (
+        np.arange(len(space.models)) if model is None else np.array([space.models.index(model)])
+    )
     if isinstance(space, ClassifierSpace):
-        listed = _Points(space.fpr, space.tpr, np.arange(len(space.models)), space.tpr)
+        listed = _Points(space.fpr[owners], space.tpr[owners], owners, space.tpr[owners])
         return _joined([found, listed]).passing(region)
 
     assert isinstance(space, ScoreSpace)
     # Only positives' scores are tried as cuts: any other adds false alarms and catches no more.
     curves = list(space.curves.values())
     spans = {
-        owner: (np.array([0]), np.array([len(curve.positives) - 1]))
-        for owner, curve in enumerate(curves)
+        owner: (np.array([0]), np.array([len(curves[owner].positives) - 1]))
+        for owner in owners.tolist()
     }
     while spans:
         grids = {}

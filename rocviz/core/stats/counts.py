@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocviz.core.arrays import Bools, Floats
+from rocviz.core.arrays import Bools, Ints
 from rocviz.core.calibration.bins import effective_size
 from rocviz.core.conditions import Conditions
+from rocviz.core.performance import Confusion
+from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule
 from rocviz.core.rules.constant import ConstantRule
 from rocviz.core.stats.binomial import TAIL, Interval, clopper_pearson
+from rocviz.core.stats.sizes import share_size
 
 _THRESHOLDS_TRIED = 5
 """About how many independent chances to look good a model's thresholds give it."""
@@ -50,9 +53,12 @@ class ClassCount:
         return cls(round(rate * rows), round(rows), rate, rows)
 
     @classmethod
-    def of_weights(cls, rate: float, flags: Bools, weights: Floats) -> "ClassCount":
+    def of_rows(cls, rate: float, flags: Bools, sample: Sample, rows: Ints) -> "ClassCount":
         """The size is Kish's, or Korn and Graubard's where heavy rows make that smaller."""
+        weights = np.ones(len(rows)) if sample.weights is None else sample.weights.take(rows)
         size = effective_size(weights)
+        if sample.clusters is not None:
+            size = share_size(flags, weights, sample.clusters.take(rows))
         variance = float(np.square(weights / weights.sum() * (flags - rate)).sum())
         if flags.any() and not flags.all() and variance > 0:
             size = max(1.0, min(size, rate * (1 - rate) / variance))
@@ -72,17 +78,23 @@ class Counts:
         """`space` must have counted rows."""
         rates, exact = space.rates(rule), isinstance(rule, ConstantRule)
         sample = space.sample if isinstance(space, ScoreSpace) else None
-        if sample is None or sample.weights is None:
+        if sample is None or sample.is_plain:
             assert space.class_sizes is not None
             negatives, positives = map(ClassCount.of_rate, rates, space.class_sizes)
         else:
             flags = rule.flags(sample.scores, len(sample))
             classes = np.flatnonzero(~sample.labels), np.flatnonzero(sample.labels)
             negatives, positives = (
-                ClassCount.of_weights(rate, flags.take(rows), sample.weights.take(rows))
+                ClassCount.of_rows(rate, flags.take(rows), sample, rows)
                 for rate, rows in zip(rates, classes, strict=True)
             )
         return cls(negatives, positives, exact)
+
+    @property
+    def confusion(self) -> Confusion:
+        """Rows, whatever their weights."""
+        tp, fp = self.positives.flagged, self.negatives.flagged
+        return Confusion(tp, fp, self.positives.rows - tp, self.negatives.rows - fp)
 
     def bounds(self, tail: float = TAIL) -> Bounds:
         """Clopper and Pearson's intervals, which hold for a rule fixed before seeing the rows."""

@@ -11,6 +11,7 @@ from rocviz.core.errors import InputError
 from rocviz.core.roc.ranking import Ranking, sort_order
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.stats.binomial import Interval, Z, clopper_pearson
+from rocviz.core.stats.sizes import sizes_near
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +55,13 @@ def delong(space: ScoreSpace) -> AucEstimates:
 
     With weights, each row's influence on the AUC is scaled by its share of its class's weight:
     the usual linearised variance for sampling weights, and DeLong's own when they are equal.
+    With clusters, the influences are summed within each (Obuchowski, 1997).
     """
     sample = space.sample
     auc = np.array([curve.auc for curve in space.curves.values()])
     covariance = np.zeros((len(auc), len(auc)))
+    clusters = sample.clusters
+    by_cluster = np.zeros((len(auc), 0 if clusters is None else clusters.max() + 1))
     for positive in (True, False):
         rows = np.flatnonzero(sample.labels == positive)
         if len(rows) < 2:
@@ -74,7 +78,18 @@ def delong(space: ScoreSpace) -> AucEstimates:
             influence /= len(rows)
         else:
             influence *= sample.weights[rows] / sample.weights[rows].sum()
-        covariance += influence @ influence.T * (len(rows) / (len(rows) - 1))
+        influence *= math.sqrt(len(rows) / (len(rows) - 1))
+        if clusters is None:
+            covariance += influence @ influence.T
+        else:
+            units = max(len(np.unique(clusters[rows])), 2)
+            influence *= math.sqrt(units / (units - 1) * (len(rows) - 1) / len(rows))
+            by_cluster += [
+                np.bincount(clusters[rows], own, by_cluster.shape[1]) for own in influence
+            ]
+    if clusters is not None:
+        smaller = min(sizes_near(space, space.hull.rule(len(space.hull) // 2)))
+        return AucEstimates(auc, by_cluster @ by_cluster.T, smaller)
     sizes = ClassSizes.of(sample)
     return AucEstimates(auc, covariance, min(sizes.positives, sizes.negatives))
 

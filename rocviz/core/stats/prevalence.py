@@ -11,13 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocviz.core.arrays import Floats
+from rocviz.core.arrays import Floats, Ints
 from rocviz.core.calibration.bins import ClassSizes
 from rocviz.core.calibration.cutoffs import calibration_of
 from rocviz.core.calibration.logistic import chance
 from rocviz.core.errors import InputError
 from rocviz.core.numbers import percent
-from rocviz.core.phrases import listed
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace, with_rows
 from rocviz.core.stats.binomial import Interval, Z
@@ -46,7 +45,7 @@ class PriorEstimate:
         return (
             f"About {percent(self.prior, 3)} of the {self.rows:,} unlabelled cases are positive "
             f"(95% interval {percent(self.low)} to {percent(self.high)}), going by "
-            f"{listed(self.models)}.{dropped}"
+            f"{', '.join(self.models)}.{dropped}"
         )
 
     @property
@@ -129,7 +128,7 @@ def _best_evidence(
     usable = [pair for pair in calibration_of(space).ranked if np.any(present.get(pair[0].model))]
     if not usable:
         raise InputError(
-            f"The unlabelled cases have no scores from {listed(space.models)}. "
+            f"The unlabelled cases have no scores from {', '.join(space.models)}. "
             "Give rows with the same score columns as the validation data."
         )
     curve, calibrator = usable[0]
@@ -155,18 +154,21 @@ def _means(
         (1 - prior) / len(new) + (1 - prior) ** 2 / sizes.negatives
     )
     known, new = (chance(evidence + math.log(odds)) for evidence in (known, new))
-    groups: list[tuple[Floats, Floats | None]] = [(new, None)]
+    groups: list[tuple[Floats, Floats | None, Ints | None]] = [(new, None, None)]
     for rows in (sample.labels, ~sample.labels):
-        groups.append((known[rows], None if sample.weights is None else sample.weights[rows]))
+        groups.append((known[rows], *sample.design(np.flatnonzero(rows))))
     means = []
-    for values, weights in groups:
+    for values, weights, clusters in groups:
         shares = (
             np.full(len(values), 1 / len(values)) if weights is None else weights / weights.sum()
         )
         mean = float(shares @ values)
         # A sample may just have missed its rare, extreme cases: allow for one.
         unseen = max(known.max() - mean, mean - known.min()) * shares.max()
-        means.append(_Mean(mean, float(np.square(shares * (values - mean)).sum() + unseen**2)))
+        deviations = shares * (values - mean)
+        if clusters is not None:
+            deviations = np.bincount(clusters, deviations)
+        means.append(_Mean(mean, float(deviations @ deviations + unseen**2)))
     return means
 
 

@@ -10,6 +10,7 @@ from rocviz.core.calibration.cutoffs import calibration_of
 from rocviz.core.calibration.logistic import chance
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.stats.binomial import clopper_pearson
+from rocviz.core.stats.sizes import share_size
 
 _MOST_BANDS = 10
 
@@ -50,7 +51,12 @@ def reliability(space: ScoreSpace, model: str) -> Reliability:
     after = chance(calibration_of(space).calibrators[model].at(cuts) + log_odds)
     stated = cuts - min(curve.sign, 0)
     observed = means(sample.labels.astype(float))
-    sizes = (effective_size(weights[rows]) for rows in bands)
+    sizes = (
+        effective_size(weights[rows])
+        if sample.clusters is None
+        else share_size(sample.labels[rows], *sample.design(rows))
+        for rows in bands
+    )
     low, high = np.array(list(map(clopper_pearson, observed.tolist(), sizes))).T
     before = means(stated) if stated.min() >= 0 and stated.max() <= 1 else None
     return Reliability(model, list(map(len, bands)), observed, low, high, before, means(after))

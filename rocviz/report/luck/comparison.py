@@ -4,6 +4,7 @@ import math
 
 from rocviz.core.numbers import significant
 from rocviz.core.phrases import listed
+from rocviz.record.record import DataSummary
 from rocviz.record.statistics import ModelComparison, PairedTest
 from rocviz.report.layout import NOT_DEFINED, Block, Table, span
 
@@ -12,20 +13,20 @@ _MOST_PAIRS_SHOWN = 15
 _MOST_NAMED = 4
 
 
-def comparison_blocks(comparison: ModelComparison, *, weighted: bool) -> list[Block]:
+def comparison_blocks(comparison: ModelComparison, data: DataSummary) -> list[Block]:
     aucs, tests = comparison.auc_intervals, comparison.comparisons
     best = max(aucs, key=lambda model: aucs[model].auc)
     of_best = [test for test in tests if best in test.models]
     rows = [
-        [model, _fixed(own.auc), span(own.interval, _fixed), span(own.cautious_interval, _fixed)]
+        [model, _fixed(own.auc), span(own.cautious_interval, _fixed), span(own.interval, _fixed)]
         for model, own in aucs.items()
     ]
     blocks: list[Block] = [
         _finding(best, of_best) if tests else f"{best} has an AUC of {_fixed(aucs[best].auc)}.",
-        Table(["Model", "AUC", "95% interval (DeLong)", "Cautious interval"], rows),
+        Table(["Model", "AUC", "95% interval", "DeLong's interval"], rows),
     ]
     note = (
-        "DeLong's interval is too short with few cases or an AUC near 1; the cautious one "
+        "DeLong's interval is too short with few cases or an AUC near 1; the first one "
         "holds there too. AUC ignores your prior and costs, so its best model may not be yours."
     )
     if tests:
@@ -35,7 +36,8 @@ def comparison_blocks(comparison: ModelComparison, *, weighted: bool) -> list[Bl
         if len(tests) > 1:
             note += f" Holm's p-values allow for making {len(tests):,} tests."
         note += " The record holds them all." * many
-    return [*blocks, note + " The variances allow for the row weights." * weighted]
+    note += " The variances allow for the row weights." * data.weighted
+    return [*blocks, note + " They take each cluster as one case." * bool(data.clusters)]
 
 
 def _finding(best: str, tests: list[PairedTest]) -> str:

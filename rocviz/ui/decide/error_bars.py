@@ -1,4 +1,4 @@
-"""Decide's section on luck. Only the counts are worked out unasked."""
+"""Decide's section on luck. Nothing here is worked out unasked."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -19,7 +19,6 @@ from rocviz.record.statistics import BootstrapReport
 from rocviz.report.layout import Table
 from rocviz.report.luck.bootstrap import bootstrap_blocks
 from rocviz.report.luck.comparison import comparison_blocks
-from rocviz.report.luck.evidence import evidence_of
 from rocviz.ui.state.cache import remembered
 from rocviz.ui.state.source import Source
 from rocviz.ui.widgets import charts
@@ -53,14 +52,10 @@ def _keep(decision: Decision, source: Source, name: str, part: object) -> None:
 
 def error_bars_section(decision: Decision, source: Source, show_table: ShowTable) -> None:
 
-    st.header("How much is luck", anchor="luck", divider="gray")
-    if (evidence := evidence_of(decision)) is None:
-        st.markdown("Rates alone carry no error bars. List each classifier's tp, fp, fn and tn.")
-        return
-    _show(evidence.blocks(), show_table)
     space = source.validation
     if not isinstance(space, ScoreSpace):
         return
+    st.header("How much is luck", anchor="luck", divider="gray")
     with st.container(gap="xsmall"):
         resampled, compared, calibrated = (
             st.expander(title, key=f"luck-{key}", on_change="rerun")
@@ -93,7 +88,7 @@ def _show(blocks: list[str | Table], show_table: ShowTable) -> None:
 
 def _comparison(decision: Decision, source: Source, show_table: ShowTable) -> None:
     if comparison := kept_statistics(decision, source).get("comparison"):
-        _show(comparison_blocks(comparison, weighted=decision.data.weighted), show_table)
+        _show(comparison_blocks(comparison, decision.data), show_table)
         return
     try:
         with st.spinner("Comparing the models…"):

@@ -9,7 +9,7 @@ from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.decision.decision import Decision
 from rocviz.decision.exports import EXPORTS
 from rocviz.learning.training import Fit
-from rocviz.report import wording
+from rocviz.report import methods as paragraph
 from rocviz.report.code.dialects import DIALECTS
 from rocviz.report.pipelines import pipeline_bytes, scoring_code
 from rocviz.ui.state.source import Source
@@ -45,7 +45,7 @@ def exports_section(decision: Decision, source: Source) -> None:
         )
 
     python, sql, methods = st.tabs(["Python", "SQL", "Methods paragraph"])
-    methods.code(wording.methods(decision), language=None, wrap_lines=True)
+    methods.code(paragraph.methods(decision), language=None, wrap_lines=True)
     for tab, suffix, language in ((python, ".py", "python"), (sql, ".sql", "sql")):
         with tab:
             dialect = _dialect_input() if tab is sql else None

@@ -1,19 +1,19 @@
 """The Decide page, top to bottom."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import streamlit as st
 
 from rocviz.core.errors import InputError
-from rocviz.core.methods.limited import LimitsConflictError
+from rocviz.core.methods.conflict import LimitsConflictError
 from rocviz.decision.decision import Decision
 from rocviz.decision.making import decide, file_origin
 from rocviz.decision.options import request_from
 from rocviz.live.glossary import define
 from rocviz.paths import ASSETS
 from rocviz.record.record import Origin
-from rocviz.report import sections, tables, wording
-from rocviz.report.layout import Table
+from rocviz.report import holding, sections, tables, wording
+from rocviz.report.layout import Block, Table
 from rocviz.ui.decide.error_bars import error_bars_section, kept_statistics
 from rocviz.ui.decide.exports import exports_section
 from rocviz.ui.decide.inputs import conditions_input, ease, folded_input
@@ -35,9 +35,9 @@ def decide_view(source: Source) -> None:
 
 
 def _page(source: Source) -> None:
-    st.header("The rule", anchor="rule", divider="gray")
-    answer, inputs = st.columns([2, 1], gap="medium")
-    with inputs:
+    left, picture = st.columns([4, 3], gap="medium")
+    answer = left.container()
+    with left:
         stated = conditions_input(source)
     with st.container(key="decide-folds"):
         folded, under_ranges = folded_input(source)
@@ -51,11 +51,13 @@ def _page(source: Source) -> None:
             _no_rule(error)
             return
         _rule(decision)
+    with picture:
+        charts.show(decision.figure().update_layout(height=440), name="rule")
 
     st.header(sections.EFFECT, anchor="effect", divider="gray")
     _effect(decision)
     st.header(sections.REACH, anchor="reach", divider="gray")
-    _reach(decision)
+    _reach(decision, source)
     luck = st.container()
     st.header("Take it away", anchor="export", divider="gray")
     kept = kept_statistics(decision, source)
@@ -92,50 +94,59 @@ def _rule(decision: Decision) -> None:
 
 
 def _effect(decision: Decision) -> None:
-    pick = decision.pick
-    values = tables.measures(decision, pick)
-    on_test = pick.test and tables.measures(decision, pick.test)
+    values = tables.measures(decision, decision.forecast)
+    spans = tables.intervals(decision.forecast)
     with st.container(horizontal=True, key="decide-measures"):
         for name in _HEADLINES:
             with st.container(border=True, gap=None):
                 st.metric(name, values[name], help=define(name))
-                tested = f"  \n{on_test[name]} on test data" if on_test else ""
-                st.caption(tables.MEANINGS[name] + tested)
+                st.caption(
+                    tables.MEANINGS[name]
+                    + (f"  \n95% interval: {spans[name]}" if name in spans else "")
+                )
     left, right = st.columns([2, 3], gap="medium")
     with left:
         _table(tables.confusion_table(decision))
-        others = tables.measures_table(decision, leave_out=_HEADLINES)
-        _table(Table(others.header[:-1], [row[:-1] for row in others.rows]))
+        st.caption(wording.basis_sentence(decision))
+    if savings := tables.savings_table(decision):
+        with right:
+            _table(savings)
+            st.caption("Youden's cut-off weighs sensitivity and specificity equally.")
+    with st.expander("Measured counts, flag rate and likelihood ratios"):
+        _table(tables.measures_table(decision))
         st.caption(
             "A flag (+), or the lack of one (−), multiplies a case's odds of being positive by "
-            "its likelihood ratio. The expected cost is per case."
-        )
-    with right:
-        _table(tables.savings_table(decision))
-        st.caption(
-            "Youden's cut-off is the pick at slope 1, which weighs sensitivity and specificity "
-            f"equally. {wording.optimism(decision)}"
+            "its likelihood ratio."
         )
 
 
-def _reach(decision: Decision) -> None:
-    sentences = [*wording.reach_sentences(decision), wording.losers_sentence(decision)]
-    st.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences if sentence))
-    if hybrid := wording.hybrid_sentence(decision):
-        st.info(literal(hybrid), icon=":material/casino:")
-    left, right = st.columns(2, gap="medium")
-    with left:
-        limited = ", among the rules that meet your limits" if decision.request.limits else ""
-        st.caption(f"Which model wins at each prior and cost ratio{limited}")
-        charts.show(decision.map_figure(), name="winners")
-    with right:
-        kind = "curves" if decision.data.rows_used else "classifiers"
-        st.caption(f"The rule among the validation {kind}, in ROC space")
-        charts.show(decision.figure(), name="rule")
-    others = st.expander(sections.SELECTORS, key="decide-selectors", on_change="rerun")
-    if others.open:
-        with others:
-            _blocks(sections.selector_blocks(decision))
+def _reach(decision: Decision, source: Source) -> None:
+    costed = decision.request.aim == "cost"
+    # With one winner the map would be all one colour.
+    mapped = costed and len(decision.rows_for("The map").hull.models) > 1
+    words = st.container()
+    if mapped:
+        words, picture = st.columns(2, gap="medium")
+        with picture:
+            limited = ", among the rules that meet your limits" if decision.request.limits else ""
+            st.caption(f"Which model wins at each prior and cost ratio{limited}")
+            charts.show(decision.map_figure().update_layout(height=420), name="winners")
+    words.markdown("\n".join(f"- {literal(each)}" for each in holding.holding_sentences(decision)))
+    with st.container(gap="xsmall"):
+        if source.validation.models[1:]:
+            _folded(sections.MODELS, "models", lambda: sections.models_blocks(decision))
+        if hybrid := holding.hybrid_sentence(decision):
+            st.expander("Would a random mix of two rules do better?").markdown(literal(hybrid))
+        if costed:
+            _folded(sections.SELECTORS, "selectors", lambda: sections.selector_blocks(decision))
+
+
+def _folded(title: str, key: str, blocks: Callable[[], Iterable[Block]]) -> None:
+    """Worked out only once it is opened."""
+    fold = st.expander(title, key=f"decide-{key}", on_change="rerun")
+    if fold.open:
+        with fold:
+            _blocks(blocks())
 
 
 def _blocks(blocks: Iterable[str | Table]) -> None:

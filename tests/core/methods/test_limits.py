@@ -9,14 +9,16 @@ from hypothesis import strategies as st
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
 from rocviz.core.limits import Limits, allowed_region
+from rocviz.core.methods.conflict import LimitsConflictError
 from rocviz.core.methods.hybrid import best_hybrid
-from rocviz.core.methods.limited import LimitsConflictError, cheapest_within
 from rocviz.core.methods.minimax import Regrets
 from rocviz.core.ranges import Ranges
 from rocviz.core.roc import search
 from rocviz.core.roc.optimal import never_best, reach_of, stretch
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ClassifierSpace, ScoreSpace
+from rocviz.decision.making import decide
+from rocviz.record.request import Request
 from tests.brute_force import every_point, labelled_scores
 
 samples = st.one_of(labelled_scores(), labelled_scores(weighted=True))
@@ -30,6 +32,8 @@ limit_sets = st.fixed_dictionaries(
         "max_fpr": shares | st.just(0.0),
         "min_ppv": shares,
         "max_flag_rate": shares,
+        "min_specificity": shares,
+        "min_npv": shares,
     },
 )
 
@@ -40,6 +44,10 @@ def narrow_fan():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "_FAN", 2)
         yield
+
+
+def cheapest_within(space, conditions, limits):
+    return decide(space, Request(conditions, limits=limits, confidence=None)).pick.rule
 
 
 def exact(value):
@@ -53,6 +61,10 @@ def meets(point, prior, limits):
         "min_sensitivity": lambda bound: tpr >= bound,
         "max_fpr": lambda bound: fpr <= bound,
         "min_ppv": lambda bound: flagged > 0 and exact(prior) * tpr >= bound * flagged,
+        "min_specificity": lambda bound: 1 - fpr >= bound,
+        "min_npv": lambda bound: (
+            flagged < 1 and (1 - exact(prior)) * (1 - fpr) >= bound * (1 - flagged)
+        ),
         "max_flag_rate": lambda bound: flagged <= bound,
     }
     return all(checks[name](exact(bound)) for name, bound in limits.items())
@@ -90,9 +102,10 @@ def test_limits_take_the_cheapest_real_rule_that_meets_them(sample, prior, ratio
     assert not any(meets(point, prior, conflict) for point in points)
     for eased in caught.value.nearest:
         assert str(eased) in str(caught.value)
-        assert any(meets(p, prior, conflict | {eased.name: eased.value}) for p in points)
+        assert any(meets(p, prior, limits | {eased.name: eased.value}) for p in points)
         tighter = eased.value + eased.sign * 1e-3
-        assert not any(meets(p, prior, limits | {eased.name: tighter}) for p in points)
+        real = [p for p in points if p[2] > 0 and p[1:] != (1, 1)]
+        assert not any(meets(p, prior, limits | {eased.name: tighter}) for p in real)
 
 
 @given(samples, priors, limit_sets, st.tuples(priors, priors), st.tuples(ratios, ratios))
@@ -100,8 +113,6 @@ def test_minimax_has_the_least_worst_regret(sample, prior, limits, some_priors, 
     space, allowed = setting(sample, prior, limits)
     ranges = Ranges(tuple(sorted(some_priors)), tuple(sorted(some_ratios)))
     if not allowed:
-        with pytest.raises(LimitsConflictError):
-            Regrets(space, Conditions(prior), Limits(**limits), ranges)
         return
     # The middles are in the grid too, so the claim that corners suffice is tested.
     grid = list(
@@ -113,7 +124,9 @@ def test_minimax_has_the_least_worst_regret(sample, prior, limits, some_priors, 
         return max(cost(point, *at) - least[at] for at in grid)
 
     best = min(allowed, key=lambda point: (worst(point), point[1]))
-    regrets = Regrets(space, Conditions(prior, 7, 4), Limits(**limits), ranges)
+    regrets = Regrets(
+        space, Conditions(prior, 7, 4), Limits(**limits).region(Conditions(prior)), ranges
+    )
     assert_is(space, regrets.minimax(), best)
     assert regrets.worst(float(best[1]), float(best[2]))[0] == pytest.approx(4 * worst(best))
 
@@ -156,7 +169,7 @@ def test_no_mix_of_two_rules_beats_the_hybrid(sample, prior, ratio, limits):
         for limit in Limits(**limits):
             assert limit.margin(conditions, hybrid.fpr, hybrid.tpr) >= -1e-9
         costs.append(hybrid.expected_cost)
-    if "min_ppv" in limits:
+    if "min_ppv" in limits or "min_npv" in limits:
         return  # mixes with "flag nobody" approach a least cost that none of them reaches
     for a, b in combinations({point[1:] for point in every_point(*sample)}, 2):
         mix = (None, (a[0] + b[0]) / 2, (a[1] + b[1]) / 2)
@@ -192,7 +205,7 @@ CLASSIFIERS = ClassifierSpace(
 
 
 def test_the_safest_classifier_can_lie_under_the_hull():
-    regrets = Regrets(CLASSIFIERS, Conditions(0.5), Limits(), Ranges(prior=(0.4, 0.6)))
+    regrets = Regrets(CLASSIFIERS, Conditions(0.5), [], Ranges(prior=(0.4, 0.6)))
     assert regrets.minimax().model == "middle"
     assert reach_of(CLASSIFIERS.hull, 0.3, 0.68, Conditions(0.5)) is None
     assert never_best(CLASSIFIERS.hull, CLASSIFIERS.models) == ["middle"]

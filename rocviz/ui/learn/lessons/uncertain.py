@@ -7,7 +7,7 @@ import numpy as np
 from rocviz.core.conditions import Conditions
 from rocviz.core.limits import Limits
 from rocviz.core.methods.hybrid import best_hybrid
-from rocviz.core.methods.limited import cheapest_within
+from rocviz.core.methods.limited import WithinLimits
 from rocviz.core.methods.minimax import Regrets
 from rocviz.core.ranges import Ranges
 from rocviz.core.roc.optimal import stretch
@@ -29,7 +29,7 @@ def _range(corners: ClassifierSpace, low: float, high: float) -> Json:
     """The stretch of the hull, and the corner with the least worst-case regret."""
     ranges = Ranges(prior=(low, high))
     best = stretch(corners.hull, _EQUAL_COSTS, ranges)
-    regrets = Regrets(corners, _EQUAL_COSTS, Limits(), ranges)
+    regrets = Regrets(corners, _EQUAL_COSTS, [], ranges)
     safest = regrets.minimax()
     return {
         "first": int(best[0]),
@@ -45,7 +45,7 @@ def _hybrid(budget: float) -> Json:
     if hybrid := best_hybrid(space.hull, _CATCH_ALL, limits):
         strict, lenient, share, tpr = hybrid.strict, hybrid.lenient, hybrid.share, hybrid.tpr
     else:
-        strict = lenient = cheapest_within(space, _CATCH_ALL, limits)
+        strict = lenient = WithinLimits(limits).fit(space, _CATCH_ALL)
         share, tpr = 0, space.rates(strict)[1]
     sides = {"strict": example.corner(strict), "lenient": example.corner(lenient)}
     return sides | {"share": round(share, 6), "tpr": round(tpr, 6)}
