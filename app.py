@@ -23,7 +23,7 @@ def main() -> None:
         ]
         for heading, pages in (("", PAGES), ("Research", RESEARCH))
     }
-    st.navigation(sections, position="top").run()
+    frame.run(st.navigation(sections, position="top"))
 
 
 app = st.App(main, routes=launch.routes(), lifespan=launch.lifespan)

@@ -28,12 +28,18 @@ class Store {
   #postponed = null;
   #answer = null;
   #unreported = false;
-  #stamp;
+  #stamp; // of the report that awaits its answer
   #timer;
 
   constructor(parent) {
     this.#root = parent.appendChild(element("div", { class: "live" }));
     this.#root.addEventListener("pointerdown", (event) => event.button || this.#press(), true);
+    // What was reported while the connection was down never arrived.
+    const resend = () => {
+      if (!this.#root.isConnected) removeEventListener("rocviz-resumed", resend);
+      else if (this.#stamp && !this.#unreported) this.#report(this.values);
+    };
+    addEventListener("rocviz-resumed", resend);
   }
 
   receive(component, scene) {
@@ -46,7 +52,7 @@ class Store {
     if (this.#postponed) return;
     // An answer to an earlier release must not pull back a slider that has moved on.
     const current = !this.#unreported && (!this.#stamp || data.answers === this.#stamp);
-    if (current) this.values = data.values;
+    if (current) [this.values, this.#stamp] = [data.values, null];
     this.#answer = current ? { exact: data.exact } : null;
     if (changed) this.#mount(scene, data);
     this.paint();

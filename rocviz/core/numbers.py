@@ -1,6 +1,7 @@
 """Numbers as people read and type them. `assets/live/format.js` prints them the same way."""
 
 import math
+import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from rocviz.core.errors import InputError
@@ -39,14 +40,44 @@ def exact(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def parse_share(text: str) -> float:
-    """A share typed as a fraction (0.0017) or as a percentage (0.17%)."""
-    number = text.strip().replace(",", ".")
+def parse_number(text: str) -> float:
+    """A typed number. Commas that group thousands do so (1,500); any other is a decimal (1,5)."""
     try:
-        if number.endswith("%"):
-            return float(Decimal(number[:-1].strip()) / 100)
-        return float(number)
+        return float(_decimal(text))
+    except (ArithmeticError, ValueError):
+        raise InputError(f"{text!r} is not a number. Write one such as 5, 0.25 or 1,000.") from None
+
+
+def parse_numbers(text: str) -> tuple[float, ...]:
+    """A typed list. A comma parts numbers, except where it makes one: "1, 5" is two, "1,5" one."""
+    numbers: list[float] = []
+    for word in filter(None, re.split(r",?(?:[\s;]+|$)", text)):
+        try:
+            numbers.append(parse_number(word))
+        except InputError:
+            numbers.extend(map(parse_number, word.split(",")))
+    return tuple(numbers)
+
+
+def parse_share(text: str, *, in_percent: bool = False) -> float:
+    """A share typed as a fraction (0.0017), a percentage (0.17%) or a count (1 in 588).
+
+    `in_percent` is for a box whose label supplies the percent sign.
+    """
+    number = text.strip()
+    try:
+        if len(counts := re.split(r" in |/", number, flags=re.I)) == 2:
+            return float(_decimal(counts[0]) / _decimal(counts[1]))
+        if in_percent or number.endswith("%"):
+            return float(_decimal(number.removesuffix("%")) / 100)
+        return float(_decimal(number))
     except (ArithmeticError, ValueError):
         raise InputError(
             f"{text!r} is not a share. Write a fraction such as 0.02, or a percentage such as 2%."
         ) from None
+
+
+def _decimal(text: str) -> Decimal:
+    number = text.strip().replace("\N{MINUS SIGN}", "-")
+    grouped = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", number)
+    return Decimal(number.replace(",", "" if grouped else "."))

@@ -13,7 +13,6 @@ from rocviz.core.ranges import Ranges
 from rocviz.decision.values import (
     read_aim,
     read_confidence,
-    read_count,
     read_current,
     read_float,
     read_share,
@@ -98,7 +97,7 @@ _CURRENT = Option(
 )
 _FLAGS = Option(
     "limits",
-    read_count,
+    read_float,
     "greatest number of flags",
     "greatest number of flags in the volume",
     ("N",),

@@ -1,13 +1,12 @@
 """What a user typed or passed, as an option's value. Each reader is told the option's noun."""
 
 import math
-import re
 from collections.abc import Callable
 from typing import Any
 
 from rocviz.core.errors import InputError
 from rocviz.core.limits import AIMS, Aim
-from rocviz.core.numbers import parse_share
+from rocviz.core.numbers import parse_number, parse_share
 from rocviz.core.ranges import Span
 
 MAX_VOLUME = 10**15
@@ -15,7 +14,7 @@ MAX_VOLUME = 10**15
 
 def read_float(value: Any, noun: str) -> float:
     try:
-        return float(value)
+        return parse_number(value) if isinstance(value, str) else float(value)
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"The {noun} is {value!r}. Give a number, such as 5.") from None
 
@@ -24,15 +23,8 @@ def read_share(value: Any, noun: str) -> float:
     return parse_share(value) if isinstance(value, str) else read_float(value, noun)
 
 
-def read_count(value: Any, noun: str) -> float:
-    """A number of cases, which may be typed as rocviz prints it: 300,000."""
-    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value):
-        value = value.replace(",", "")
-    return read_float(value, noun)
-
-
 def read_volume(value: Any, noun: str) -> int:
-    if not (1 <= (volume := read_count(value, noun)) <= MAX_VOLUME and volume.is_integer()):
+    if not (1 <= (volume := read_float(value, noun)) <= MAX_VOLUME and volume.is_integer()):
         raise InputError(f"The volume is {volume:g}. Give a whole number of cases, from 1 to 1e15.")
     return int(volume)
 

@@ -1,4 +1,4 @@
-"""Every use of Streamlit's private parts. Each only frees memory sooner, so none may raise."""
+"""Every use of Streamlit's private parts. Those that only free memory sooner never raise."""
 
 import logging
 from functools import cache
@@ -9,7 +9,15 @@ if TYPE_CHECKING:
 else:
     Container = Any
 
-__all__ = ["Container", "drop_uploaded_file", "empty_expired_sessions"]
+__all__ = ["Container", "drop_uploaded_file", "empty_expired_sessions", "went_back"]
+
+
+def went_back() -> bool:
+    """Whether Back or Forward began this run."""
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
 
 
 def drop_uploaded_file(file_id: str) -> None:

@@ -20,7 +20,7 @@ SCORES = {
 
 
 def fill(page, label, value):
-    box = page.get_by_role("spinbutton", name=label)
+    box = page.get_by_role("textbox", name=label)
     box.fill(str(value))
     box.press("Enter")
 

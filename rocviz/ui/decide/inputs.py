@@ -1,7 +1,8 @@
 """Decide's inputs: the conditions in view, and limits, ranges and rare options folded away."""
 
+import math
 from collections.abc import Mapping
-from decimal import Decimal
+from hashlib import sha256
 from itertools import chain
 from typing import Any
 
@@ -9,7 +10,7 @@ import streamlit as st
 
 from rocviz.core.limits import Limit
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
-from rocviz.core.numbers import parse_share, significant
+from rocviz.core.numbers import parse_number, parse_share, significant
 from rocviz.core.ranges import Span
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.decision.baselines import CUSTOMARY_THRESHOLD
@@ -17,12 +18,18 @@ from rocviz.decision.options import OPTIONS, addresses
 from rocviz.decision.values import MAX_VOLUME, read_share
 from rocviz.live.glossary import define
 from rocviz.record.request import DEFAULT_VOLUME
-from rocviz.ui.state.conditions import COST_FN, COST_FP, EXTREME, PRIOR, current_metric, own_prior
+from rocviz.study.plan import UPLOAD
+from rocviz.ui.sidebar.source_panel import DATA
+from rocviz.ui.state import tab
+from rocviz.ui.state.conditions import COST_FN, COST_FP, EXTREME, PRIOR, own_prior
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
 from rocviz.ui.streamlit_internals import Container
+from rocviz.ui.widgets.boxes import number_box
 from rocviz.ui.widgets.text import literal
 
+UNLABELLED = "unlabelled"
+"""The slot of the file from which the prior is estimated."""
 _Optional = Setting[float | None]
 
 
@@ -40,6 +47,14 @@ def _setting(name: str, default: Any) -> Setting[Any]:
     return Setting(addresses(name)[0], default, lambda text: option.read(text, option.noun))
 
 
+def _threshold(text: str) -> float:
+    if math.isnan(threshold := parse_number(text)):
+        raise ValueError(text)
+    return threshold
+
+
+CURRENT: Setting[str | None] = Setting("current", None, str)
+CURRENT_THRESHOLD = Setting("current-threshold", CUSTOMARY_THRESHOLD, _threshold)
 VOLUME = _setting("volume", DEFAULT_VOLUME)
 SELECTOR = _setting("selector", DEFAULT_SELECTOR)
 LIMITS = {
@@ -58,10 +73,12 @@ def folded_input(source: Source) -> tuple[dict[str, Any], Container]:
     """Limits, ranges and rare options. The container is the place for more under the ranges."""
     with _fold("Limits: a least sensitivity, a cap on flags…", *LIMITS.values()):
         options = _limits()
-    with _fold("Ranges: unsure of the prior or the costs?", *chain(*RANGES.values())):
+    has_file = bool(tab.kept(UNLABELLED) or tab.lost(UNLABELLED))
+    ends = chain(*RANGES.values())
+    with _fold("Ranges: unsure of the prior or the costs?", *ends, in_use=has_file):
         options |= _ranges()
         under_ranges = st.container()
-    with _fold("Today's rule, and other selectors", SELECTOR):
+    with _fold("Today's rule, and other selectors", SELECTOR, CURRENT):
         *today, choice = st.columns([1, 1, 2])
         overruled = any(value is not None for value in options.values())
         options["current"] = _current_rule(source, *today)
@@ -84,9 +101,9 @@ def set_prior_range(prior: float, span: Span) -> None:
         setting.receive(value)
 
 
-def _fold(title: str, *settings: Setting[Any]) -> Container:
+def _fold(title: str, *settings: Setting[Any], in_use: bool = False) -> Container:
     """An expander that opens when something in it is set, and does not shut by itself."""
-    in_use = any(setting.get() != setting.default for setting in settings)
+    in_use = in_use or any(setting.get() != setting.default for setting in settings)
     key = f"opened:{title}"
     st.session_state[key] = in_use or st.session_state.get(key, False)
     return st.expander(title, expanded=st.session_state[key])
@@ -98,9 +115,9 @@ def conditions_input(source: Source) -> dict[str, Any]:
         prior = _box("prior", PRIOR, f"{significant(100 * own_prior(source))}, assumed")
     with right:
         label, tip = OPTIONS["volume"].label, OPTIONS["volume"].help.capitalize()
-        volume = VOLUME.widget(st.number_input, label, 1, MAX_VOLUME, step=1000, help=tip)
-    costs = _boxes({"cost_fn": COST_FN, "cost_fp": COST_FP}, wrap=False)
-    return costs | {"prior": prior, "volume": volume, "metric": current_metric()}
+        volume = number_box(VOLUME, label, "a whole number of cases, from 1 to 1e15", help=tip)
+    costs = _boxes({"cost_fn": COST_FN, "cost_fp": COST_FP}, "1, assumed", wrap=False)
+    return costs | {"prior": prior, "volume": volume}
 
 
 def _limits() -> dict[str, Any]:
@@ -108,12 +125,14 @@ def _limits() -> dict[str, Any]:
     return _boxes(LIMITS)
 
 
-def _boxes(settings: Mapping[str, Setting[Any]], *, wrap: bool = True) -> dict[str, Any]:
+def _boxes(
+    settings: Mapping[str, Setting[Any]], placeholder: str = "any", *, wrap: bool = True
+) -> dict[str, Any]:
     values = {}
     columns = st.columns(len(settings), vertical_alignment="bottom", wrap=wrap)
     for (name, setting), column in zip(settings.items(), columns, strict=True):
         with column:
-            values[name] = _box(name, setting)
+            values[name] = _box(name, setting, placeholder)
     return values
 
 
@@ -148,27 +167,34 @@ def _range(ends: list[_Optional], name: str, term: str | None) -> Span | None:
 def _current_rule(
     source: Source, left: Container, right: Container
 ) -> tuple[str, float | None] | None:
-    """These hold an upload's column names, so they stay out of the address."""
-    model = left.selectbox(
+    models = {_in_address(model): model for model in source.validation.models}
+    chosen = CURRENT.get()
+    model = models.get(chosen or "")
+    key = CURRENT.widget_showing(None if model is None else chosen)
+    left.selectbox(
         "Model in use today",
-        source.validation.models,
+        list(models),
         index=None,
-        key="current-model",
-        persist_state="session",
+        format_func=models.__getitem__,
+        key=key,
+        on_change=lambda: CURRENT.set(st.session_state[key]),
         placeholder="none",
         help="The savings are measured against it, or else against 0.5 on probabilities.",
     )
-    if not isinstance(source.validation, ScoreSpace):
-        return None if model is None else (model, None)
-    threshold = right.number_input(
-        "Its threshold",
-        value=CUSTOMARY_THRESHOLD,
-        format="%.15g",
-        key="current-threshold",
-        persist_state="session",
-        disabled=model is None,
-    )
+    if chosen and model is None:
+        left.warning("The model in use today is not among these, so no saving counts it.")
+    threshold = None
+    if isinstance(source.validation, ScoreSpace):
+        with right:
+            threshold = number_box(
+                CURRENT_THRESHOLD, "Its threshold", "a number", disabled=model is None
+            )
     return None if model is None else (model, threshold)
+
+
+def _in_address(model: str) -> str:
+    """An upload's column names stay private. A digest finds the same one, wherever it stands."""
+    return sha256(model.encode()).hexdigest()[:8] if DATA.get() == UPLOAD else model
 
 
 def _selector(source: Source, overruled: bool) -> str | None:
@@ -193,36 +219,15 @@ def _selector(source: Source, overruled: bool) -> str | None:
 def _number(
     setting: Setting[Any], label: str, term: str | None = None, placeholder: str = "any"
 ) -> float | None:
-    """A box that may be left empty. It shows a percentage if its label says so."""
-    key, scale = f"widget:{setting.name}", 100 if "%" in label else 1
-
-    def changed() -> None:
-        typed = st.session_state[key]
-        value = None if typed is None else float(Decimal(repr(typed)) / scale)
-        setting.receive(value)
-        if value is not None and setting.get() != value:
-            st.toast(literal(_refusal(setting, label, typed)), icon=":material/error:")
-
-    value: float | None = setting.get()
-    st.session_state[key] = None if value is None else float(Decimal(repr(value)) * scale)
-    st.number_input(
-        label,
-        value=None,
-        step=1.0,
-        format="%.10g",
-        key=key,
-        on_change=changed,
-        placeholder=placeholder,
-        help=term and define(term),
-    )
-    return value
+    """A box that may be left empty."""
+    tip = term and define(term)
+    number_box(setting, label, _wanted(setting, label), placeholder=placeholder, help=tip)
+    return setting.given()
 
 
-def _refusal(setting: Setting[Any], label: str, typed: float) -> str:
+def _wanted(setting: Setting[Any], label: str) -> str:
     if setting is PRIOR:
-        wanted = "a percentage above 0 and below 100"
-    elif setting in (COST_FN, COST_FP):
-        wanted = f"a cost above 0, within a factor of {EXTREME:g} of 1"
-    else:
-        wanted = "a percentage from 0 to 100" if "%" in label else f"a number from 0 to {EXTREME:g}"
-    return f"{label} cannot be {typed:g}, and is unchanged. Use {wanted}."
+        return "a percentage above 0 and below 100, or a share such as 1 in 500"
+    if setting in (COST_FN, COST_FP):
+        return f"a cost above 0, within a factor of {EXTREME:g} of 1"
+    return "a percentage from 0 to 100" if "%" in label else f"a number from 0 to {EXTREME:g}"

@@ -3,17 +3,16 @@
 from weakref import ref
 
 import streamlit as st
-from streamlit.typing import UploadedFile
 
 from rocviz.core.errors import InputError
 from rocviz.core.phrases import listed
 from rocviz.core.roc.spaces import with_rows
 from rocviz.core.stats.prevalence import PriorEstimate, estimate_prior
 from rocviz.inputs.roles.unlabelled import named_scores
-from rocviz.inputs.size_limits import SIZE
-from rocviz.ui.decide.inputs import set_prior_range
+from rocviz.ui.decide.inputs import UNLABELLED, set_prior_range
 from rocviz.ui.state.source import Source
-from rocviz.ui.upload.panel import FILE_TYPES, uploaded_table
+from rocviz.ui.upload.panel import FILE_TYPES
+from rocviz.ui.widgets.files import KeptFile, kept_file_input
 from rocviz.ui.widgets.text import literal, show_error
 
 _KEPT = "prior estimate"
@@ -26,11 +25,10 @@ def prior_estimate_input(source: Source) -> PriorEstimate | None:
     except InputError as obstacle:
         st.caption(literal(str(obstacle)))
         return None
-    file = st.file_uploader(
+    file = kept_file_input(
         "Or estimate the prior from unlabelled scores",
+        UNLABELLED,
         FILE_TYPES,
-        key="unlabelled",
-        max_upload_size=SIZE.value,
         help=literal(f"Scores of new cases, with a column for each model: {listed(models)}."),
     )
     if file is None:
@@ -52,15 +50,15 @@ def prior_estimate_input(source: Source) -> PriorEstimate | None:
     return estimate
 
 
-def _estimate(source: Source, file: UploadedFile) -> PriorEstimate:
+def _estimate(source: Source, file: KeptFile) -> PriorEstimate:
     """Kept in the session, since a built-in source is shared among visitors."""
     estimate: PriorEstimate
-    file_id, made_for, estimate = st.session_state.get(_KEPT, (None, None, None))
-    if file_id != file.file_id or made_for() is not source:
+    made_from, made_for, estimate = st.session_state.get(_KEPT, (None, None, None))
+    if made_from is not file or made_for() is not source:
         with st.spinner("Estimating the prior…"):
-            scores = named_scores(uploaded_table(file), source.validation.models)
+            scores = named_scores(file.table, source.validation.models)
             estimate = estimate_prior(source.validation, scores)
-        st.session_state[_KEPT] = (file.file_id, ref(source), estimate)
+        st.session_state[_KEPT] = (file, ref(source), estimate)
     return estimate
 
 

@@ -1,13 +1,13 @@
 """The Learn page: one lesson at a time, its state in the address, and the glossary."""
 
 import json
-from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 from rocviz.live.glossary import glossary
 from rocviz.ui.learn.lessons import LESSONS
+from rocviz.ui.state.address import start_afresh
 from rocviz.ui.state.cache import remembered
 from rocviz.ui.state.settings import Setting, switch
 from rocviz.ui.widgets.live import live
@@ -21,17 +21,6 @@ def _lesson_number(text: str) -> int:
 
 _LESSON: Setting[int | None] = Setting("lesson", None, _lesson_number)
 _PRESENT = switch("present")
-
-
-@dataclass(frozen=True)
-class _LessonSetting(Setting[Any]):
-    """Remembered for one lesson, so that its prior is neither another's nor Explore's."""
-
-    lesson: int
-
-    @property
-    def _key(self) -> str:
-        return f"lesson:{self.lesson}:{self.name}"
 
 
 def lesson_content(number: int, seed: int = 0) -> str:
@@ -53,8 +42,9 @@ def lesson_content(number: int, seed: int = 0) -> str:
 @st.fragment
 def lesson_view() -> None:
     number = _LESSON.get() or 1
-    settings = [
-        _LessonSetting(control.name, control.default, control.parse, number)
+    # A lesson's prior is neither another lesson's nor Explore's.
+    settings: list[Setting[Any]] = [
+        Setting(control.name, control.default, control.parse, scope=f"lesson {number}")
         for control in LESSONS[number].controls
     ]
     values = {setting.name: setting.get() for setting in settings}
@@ -66,7 +56,7 @@ def lesson_view() -> None:
             for setting in settings:
                 setting.receive(changed.get(setting.name))
         if (wanted := changed.get(_LESSON.name)) != number:
-            st.query_params.from_dict({_LESSON.name: str(wanted)})
+            start_afresh()
         _LESSON.receive(wanted)
         _PRESENT.receive(changed.get(_PRESENT.name))
 

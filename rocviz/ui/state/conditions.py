@@ -1,7 +1,7 @@
 """The visitor's prior, costs and metric, which follow them from page to page."""
 
 from rocviz.core.conditions import Conditions, Metric, metric_named
-from rocviz.core.numbers import parse_share
+from rocviz.core.numbers import parse_number, parse_share
 from rocviz.decision.options import addresses
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
@@ -17,14 +17,14 @@ def _prior(text: str) -> float:
 
 
 def _cost(text: str) -> float:
-    if not 1 / EXTREME <= (cost := float(text)) <= EXTREME:
+    if not 1 / EXTREME <= (cost := parse_number(text)) <= EXTREME:
         raise ValueError(text)
     return cost
 
 
 PRIOR: Setting[float | None] = Setting("prior", None, _prior)
-COST_FN = Setting(addresses("cost_fn")[0], 1.0, _cost)
-COST_FP = Setting(addresses("cost_fp")[0], 1.0, _cost)
+COST_FN = Setting(addresses("cost_fn")[0], 1.0, _cost, explicit=True)
+COST_FP = Setting(addresses("cost_fp")[0], 1.0, _cost, explicit=True)
 METRIC: Setting[Metric] = Setting("metric", "expected", metric_named)
 
 
@@ -35,7 +35,3 @@ def own_prior(source: Source) -> float:
 
 def current_conditions(source: Source) -> Conditions:
     return Conditions(PRIOR.get() or own_prior(source), COST_FN.get(), COST_FP.get())
-
-
-def current_metric() -> Metric:
-    return METRIC.get()

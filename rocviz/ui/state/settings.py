@@ -1,69 +1,122 @@
-"""Values that live in the address and survive a change of page."""
+"""Values that live in the address, and so survive Back, a reload and a change of page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
 from rocviz.core.numbers import exact
+from rocviz.ui.state.address import current_address
 
 T = TypeVar("T")
+_UNSENT = "unsent widgets"
 
 
 @dataclass(frozen=True)
 class Setting(Generic[T]):
-    """A query parameter. `parse` raises ValueError for text that is then ignored."""
+    """A query parameter. `parse` raises ValueError for text that cannot be used.
+
+    A default stays out of the address. With `explicit`, one that the visitor sets goes in, and
+    `given` tells the two apart. Settings of one name in different scopes are remembered apart.
+    """
 
     name: str
     default: T
     parse: Callable[[str], T]
+    _: KW_ONLY
+    explicit: bool = False
+    scope: str = ""
 
     def get(self) -> T:
-        """The value, from the address if that has changed, and written back into it."""
-        value: T = st.session_state.get(self._key, self.default)
-        text = st.query_params.get(self.name)
-        if text is not None and text != self._text(value):
-            with suppress(ValueError):
-                value = self.parse(text)
-        if text == self._text(value):  # tidying a default away would add to the browser's history
-            st.session_state[self._key] = value
-        else:
-            self.set(value)
+        address = current_address()
+        value, text = self.default, address.text(self.name, self._key)
+        try:
+            value = value if text is None else self.parse(text)
+        except ValueError:
+            if self.name in address.unchecked:
+                st.toast(f"The address has a `{self.name}` that cannot be used. It is left out.")
+            text = None
+        address.put(self.name, self._key, text)
         return value
 
-    def set(self, value: T) -> None:
-        st.session_state[self._key] = value
-        if value == self.default:
-            st.query_params.pop(self.name, None)
-        elif st.query_params.get(self.name) != self._text(value):
-            st.query_params[self.name] = self._text(value)
+    def given(self) -> T | None:
+        """The value, if the visitor has set it or the address holds it."""
+        value = self.get()
+        return value if self.name in current_address().query else None
+
+    def set(self, value: T | None) -> None:
+        """None goes back to the default."""
+        left_out = value is None or (value == self.default and not self.explicit)
+        current_address().put(self.name, self._key, None if left_out else _text(value))
 
     def receive(self, value: object) -> None:
-        """Take a value that the browser sent, checked as one in the address would be."""
+        """Take a value that the browser sent, if it is new and one that the address could hold."""
         with suppress(ValueError):
-            self.set(self.default if value is None else self.parse(self._text(value)))
+            if value is None:
+                self.set(None)
+            elif (parsed := self.parse(_text(value))) != self.get():
+                self.set(parsed)
 
     def widget(self, draw: Callable[..., Any], *arguments: Any, **options: Any) -> T:
         """Draw one of Streamlit's widgets for this setting, and return the value."""
-        key = f"widget:{self.name}"
-        st.session_state[key] = value = self.get()
+        value = self.get()
+        key = self.widget_showing(list(value) if isinstance(value, tuple) else value)
         draw(*arguments, key=key, on_change=lambda: self.receive(st.session_state[key]), **options)
         return value
 
+    def widget_showing(self, shown: object) -> str:
+        """The key for this setting's widget, which will then show `shown`.
+
+        Sending it on every run would overwrite what the visitor has entered since the run began.
+        """
+        key = f"widget:{self.name}"
+        unsent = st.session_state.setdefault(_UNSENT, set())
+        if key in unsent or key not in st.session_state or st.session_state[key] != shown:
+            unsent.add(key)
+            st.session_state[key] = shown
+        return key
+
     @property
     def _key(self) -> str:
-        return f"setting:{self.name}"
+        return f"{self.scope}:{self.name}"
 
-    @staticmethod
-    def _text(value: object) -> str:
-        if isinstance(value, bool):
-            return str(int(value))
-        if isinstance(value, list):
-            return ",".join(value)
-        return exact(value) if isinstance(value, float) else str(value)
+
+def widgets_sent() -> None:
+    """Call when a run has reached its end: one that is cut short may have sent nothing."""
+    st.session_state.pop(_UNSENT, None)
 
 
 def switch(name: str, default: bool = False) -> Setting[bool]:
     return Setting(name, default, lambda text: text.lower() in ("1", "true"))
+
+
+def one_of(name: str, options: Iterable[T], default: T) -> Setting[T]:
+    """For a select box or radio buttons. The options may differ from one run to the next."""
+    named = {_text(option): option for option in options}
+
+    def parse(text: str) -> T:
+        if text not in named:
+            raise ValueError(text)
+        return named[text]
+
+    return Setting(name, default, parse)
+
+
+def some_of(name: str, options: Iterable[T], default: Sequence[T]) -> Setting[tuple[T, ...]]:
+    """For a multiselect or pills, whose options have no commas."""
+    parse = one_of(name, options, None).parse
+
+    def parse_all(text: str) -> tuple[Any, ...]:
+        return tuple(parse(part) for part in text.split(",") if part)
+
+    return Setting(name, tuple(default), parse_all)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(int(value))
+    if type(value) in (list, tuple) and isinstance(value, Iterable):
+        return ",".join(map(_text, value))
+    return exact(value) if isinstance(value, float) else str(value)

@@ -47,7 +47,7 @@ def live(
     _component()(
         key=key,
         data={
-            "files": _files_address(),
+            "files": files_address(),
             "scene": scene,
             "digest": digest,
             "content": None if report.get("holds") == digest else content,
@@ -63,7 +63,7 @@ def live(
 
 def preload(scene: str) -> None:
     """Let the browser fetch a scene's scripts while Python is still working on its content."""
-    _component()(key=f"live-preload-{scene}", data={"files": _files_address(), "scene": scene})
+    _component()(key=f"live-preload-{scene}", data={"files": files_address(), "scene": scene})
 
 
 @st.cache_resource(show_spinner=False)
@@ -79,7 +79,7 @@ def _styles() -> Callable[..., object]:
 
 
 @cache
-def _files_address() -> str:
+def files_address() -> str:
     fingerprint = sha256(version("plotly").encode())
     for path in sorted(_SCRIPTS.rglob("*.js")):
         fingerprint.update(path.read_bytes())

@@ -35,7 +35,7 @@ def answer(page):
 
 
 def box(page, label):
-    return next(box for box in page.number_input if box.label.startswith(label))
+    return next(box for box in page.text_input if box.label.startswith(label))
 
 
 @pytest.fixture
@@ -49,9 +49,9 @@ def test_limits_and_ranges_answer_without_sorting_again(weighted, monkeypatch):
     free = answer(page)
     assert "or less" in free
     monkeypatch.setattr(spaces, "curves_of", pytest.fail)
-    box(page, "Highest prior").set_value(60)
+    box(page, "Highest prior").set_value("60")
     safest = answer(run(page))
-    box(page, "Least sensitivity").set_value(99)
+    box(page, "Least sensitivity").set_value("99")
     assert len({free, safest, answer(run(page))}) == 3
     assert page.query_params["min-sensitivity"] in ("0.99", ["0.99"])
 
@@ -62,16 +62,16 @@ def test_an_eased_number_of_flags_stays_in_its_own_box(weighted):
     offered = button.label
     button.click()
     assert answer(run(page)).startswith("Use p")
-    assert f"at most {box(page, 'Most flags').value:,.0f} flags" in offered
-    assert box(page, "Greatest flag rate").value is None
+    assert f"at most {int(box(page, 'Most flags').value):,} flags" in offered
+    assert box(page, "Greatest flag rate").value == ""
 
 
 def test_an_impossible_prior_is_refused_aloud(weighted):
     page = page_of(weighted, prior="0.1")
-    box(page, "Prior").set_value(100)
+    box(page, "Prior").set_value("100")
     run(page)
     assert "below 100" in page.toast[0].value
-    assert box(page, "Prior").value == 10
+    assert box(page, "Prior").value == "10"
 
 
 def test_an_estimated_prior_fills_the_range_when_asked(weighted):
@@ -83,7 +83,7 @@ def test_an_estimated_prior_fills_the_range_when_asked(weighted):
     next(button for button in page.button if "as the prior" in button.label).click()
     run(page)
     low, prior, high = (
-        box(page, name).value for name in ("Lowest prior", "Prior", "Highest prior")
+        float(box(page, name).value) for name in ("Lowest prior", "Prior", "Highest prior")
     )
     assert low < prior < high
     assert low < 100 * 4 * LABELS.sum() / (3 * LABELS.sum() + len(LABELS)) < high
