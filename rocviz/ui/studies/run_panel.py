@@ -45,9 +45,14 @@ class Request:
         return int(self.upload.features.memory_usage(deep=True).sum())
 
 
+def chosen_run(kind: type[Study]) -> Setting[str]:
+    """The id of the run that a study's page shows."""
+    return Setting(f"{kind.kind}-run", "", str)
+
+
 def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | None:
     """Draw the panel. Without a run, the page already says how to get one."""
-    chosen = Setting(f"{kind.kind}-run", "", str)
+    chosen = chosen_run(kind)
     with st.sidebar:
         form_place = st.container()
         visitor = current_visitor()
