@@ -7,8 +7,9 @@ import time
 
 from benchmarks.drag import COLUMNS, baseline_times, drag_to_paint, serving_both, summary
 from benchmarks.harness import print_table
+from rocviz.ui.learn.content import lesson_content
 from rocviz.ui.learn.lessons import LESSONS
-from rocviz.ui.learn.view import lesson_content
+from rocviz.ui.learn.lessons.example import made_up
 from tests.browser import driver
 
 PROJECTOR = {"width": 1280, "height": 720}
@@ -37,7 +38,7 @@ def content_cost(number):
     times = []
     for _visitor in range(2):
         start = time.process_time()
-        content = lesson_content(number)
+        content = lesson_content(number, made_up())
         times.append(1000 * (time.process_time() - start))
     return number, len(content) / 1000, *times
 

@@ -33,7 +33,7 @@ def page(browser):
     page.on(
         "request",
         lambda request: (
-            request.url.startswith(("http://127.0.0.1:", "blob:", "data:"))
+            request.url.startswith(("http://127.0.0.1:", "blob:", "data:", "file:"))
             or faults.append(request.url)
         ),
     )

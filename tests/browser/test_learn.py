@@ -20,7 +20,9 @@ from tests.browser import driver
 from tests.browser.explore_page import point_on, type_value
 
 PROJECTOR = {"width": 1280, "height": 720}
-CORNERS = list(zip(*(rates.tolist() for rates in example.space().hull.corners), strict=True))
+CORNERS = list(
+    zip(*(rates.tolist() for rates in example.made_up().space.hull.corners), strict=True)
+)
 
 
 def ready(page, number):
@@ -37,7 +39,7 @@ def picture(page):
 
 
 def correct_option(page):
-    return page.locator(".lesson-options .correct").get_attribute("value")
+    return page.locator(".lesson-options .correct").first.get_attribute("value")
 
 
 def evaluate_in(page, module, body, argument):
@@ -60,7 +62,8 @@ def test_a_lecturer_walks_through_every_lesson_on_a_projector(page, server):
         assert page.inner_text(".lesson h1") == f"{number}. {lesson.text['title']}"
         assert not page.inner_text(".lesson-answer")
         page.keyboard.press("a")
-        for slider in (control for control in lesson.controls if isinstance(control, Slider)):
+        controls = lesson.controls(example.made_up())
+        for slider in (control for control in controls if isinstance(control, Slider)):
             page.mouse.move(*point_on(page, slider.name, 0.05))
             page.mouse.down()
             for share in (0.3, 0.8):
@@ -70,7 +73,7 @@ def test_a_lecturer_walks_through_every_lesson_on_a_projector(page, server):
                 assert not re.search("undefined|NaN|Infinity", page.inner_html(".lesson"))
             assert page.get_attribute(".live", "data-settled") == "false"
             page.mouse.up()
-        expect(page.locator(".lesson-options .correct")).to_have_count(1)
+        expect(page.locator(".lesson-options .correct").first).to_be_visible()
         for part in (".lesson h1", ".lesson-question", ".lesson-picture"):
             expect(page.locator(part)).to_be_in_viewport(ratio=1)
         page.keyboard.press("ArrowRight")
@@ -167,22 +170,57 @@ def test_the_derivation_holds_the_current_numbers_and_downloads_with_the_picture
     assert line > 1000 and numerals > 1000
 
 
-def test_pointing_at_a_rule_lights_it_up_in_the_other_picture(page, server):
+def test_pointing_at_a_rule_previews_it_and_only_a_click_chooses_it(page, server):
     visit(page, server, 5)
     page.click('[name="reveal"]')
-    lit = page.locator("[data-lit]")
+    asked = page.inner_text(".lesson-asked")
+
+    def lit():
+        return [each.get_attribute("data-lit") for each in page.locator("[data-lit]").all()]
 
     def point_at(panel, across, up):
         area = page.locator(".lesson-still").nth(panel).locator(".live-grid").first.bounding_box()
         page.mouse.move(area["x"] + across * area["width"], area["y"] + (1 - up) * area["height"])
-        return [each.get_attribute("data-lit") for each in lit.all()]
+        return lit()
 
     assert point_at(0, 0.46, 0.74) == ["D ≥ 0.4"] * 2
-    assert correct_option(page) == "never"
+    page.mouse.down(button="right")
+    page.mouse.up(button="right")
+    page.hover('[name="link"]')
+    assert lit() == ["A ≥ 0.6"] * 2 and page.inner_text(".lesson-asked") == asked
     assert point_at(1, 0.5, 0.21 / 0.6) == ["B ≥ 0.4"] * 2
-    assert correct_option(page) == "around"
+    page.mouse.down()
+    page.mouse.up()
+    assert point_at(0, 0.46, 0.74) == ["D ≥ 0.4"] * 2
+    assert "B ≥ 0.4" in page.inner_text(".lesson-asked") and correct_option(page) == "around"
     page.check('[name="view"][value="pr"]')
     assert point_at(1, 0.34, 34 / 36) == ["A ≥ 0.8"] * 2
+
+
+def test_typed_classifiers_travel_in_the_link_and_in_the_saved_page(page, server, tmp_path):
+    visit(page, server, 3)
+    page.get_by_text("Teach with your own classifiers").click()
+    page.fill("textarea", "name,fpr,tpr\n<b>X-ray</b>,0.1,0.6\nscan,0.4,0.95")
+    page.get_by_role("button", name="Use this table").click()
+    expect(page.locator(".lesson-options button")).to_have_count(4)
+    page.click('[name="next"]')
+    ready(page, 4)
+    page.click('[name="link"]')
+    page.goto(page.input_value(".live-link input").replace("lesson=4", "lesson=3"))
+    ready(page, 3)
+    page.fill('[name="prior-exact"]', "20")
+    with page.expect_download() as download:
+        page.click('[name="save"]')
+    assert "names and rates" in page.inner_text(".live-saved")
+    download.value.save_as(saved := tmp_path / download.value.suggested_filename)
+    shown = picture(page)
+
+    page.goto(saved.as_uri())
+    assert picture(page) == shown and page.input_value('[name="prior-exact"]') == "20"
+    page.click('[name="reveal"]')
+    assert page.inner_text(".lesson-answer").startswith(
+        "Corner 2 (<b>X-ray</b>), at a cost of 0.16"
+    )
 
 
 def test_a_link_restores_the_draw_and_hides_the_answer(page, server, browser):
@@ -197,7 +235,7 @@ def test_a_link_restores_the_draw_and_hides_the_answer(page, server, browser):
     page.click('[name="reveal"]')
     ready(page, 7)
     page.click('[name="link"]')
-    link = page.input_value(".lesson-link input")
+    link = page.input_value(".live-link input")
     state = {"lesson": ["7"], "size": ["200"], "draws": ["7"], "seed": ["1"]}
     assert parse_qs(urlsplit(link).query) == parse_qs(urlsplit(page.url).query) == state
 

@@ -1,4 +1,4 @@
-// The controls that rocviz.ui.lessons.controls describes.
+// The controls that rocviz.ui.learn.lessons.controls describes.
 import { choice, nearestStop, slider, stopsScale } from "../controls.js";
 import { element } from "../dom.js";
 
@@ -13,12 +13,10 @@ export function controlBar(descriptions, store) {
     return element("button", { type: "button", name, onclick }, label);
   });
   const stopsOf = (name) => descriptions.find((each) => each.name === name).stops;
-  const place = (name, value) => nearestStop(stopsOf(name), value);
 
   return {
-    place,
     /** The change that puts a slider as near to a value as it goes. */
-    snap: (name, value) => ({ [name]: stopsOf(name)[place(name, value)] }),
+    snap: (name, value) => ({ [name]: stopsOf(name)[nearestStop(stopsOf(name), value)] }),
     show: (values) => [...sliders, ...choices].forEach((control) => control.show(values)),
     layOut(ownButtons = []) {
       const buttons = [...ownButtons, ...seedButtons];

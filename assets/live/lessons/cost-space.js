@@ -4,7 +4,7 @@ import { stretches } from "../cost-curve.js";
 import { percent, significant } from "../format.js";
 import { cost, ppv, slope, stepAt } from "../formulas.js";
 import { isoLine } from "../roc-overlay.js";
-import { box, dot, HALF, heading, labelledAxes, line, panel, text } from "./panel.js";
+import { box, dot, HALF, heading, labelledAxes, line, panel, shortened, text } from "./panel.js";
 import {
   EQUAL_COSTS,
   EVERYBODY,
@@ -23,49 +23,56 @@ const OPTIONS = [
   ["never", "None"],
 ];
 
+export function ask({ rules }, values) {
+  const { label, lies, wins, low = 0, high = 0, rival } = rules[values.rule - 1];
+  const fields = { label, low: percent(low), high: percent(high), rival };
+  return { options: OPTIONS, correct: wins, variant: lies, fields };
+}
+
 export function build(content, store) {
   const { models, corners, cheapest, rules } = content;
   const roc = rocPanel("The rules as points in ROC space", HALF);
   const twin = panel("The same rules in cost space, or in precision-recall space", HALF);
   const views = { cost: costSpace(content), pr: precisionRecall(content) };
-  const legend = roc.legend(
-    [...modelKeys(models), [stroke({ class: "live-iso" }), "this prior"]],
-    114,
-  );
+  const [keys, keysWidth] = modelKeys(content);
+  const priorKey = [stroke({ class: "live-iso" }), "this prior"];
+  const legend = roc.legend([...keys, priorKey], Math.max(keysWidth, 114));
   roc.background(roc.hull(corners), roc.curves(models));
 
-  const pointAt = (distance) => (x, y) => {
-    const distances = rules.map((rule) => distance(rule, x, y));
-    const least = Math.min(...distances);
-    const rule = distances.indexOf(least) + 1;
-    return least < WITHIN_REACH && rule !== store.values.rule ? { rule } : null;
-  };
   const inRoc = (rule, x, y) => apart(roc.at(rule), x, y);
   const inTwin = (rule, x, y) => views[store.values.view].distance(rule, x, y, store.values.prior);
-  roc.follow(store, pointAt(inRoc), { hover: true });
-  twin.follow(store, pointAt(inTwin), { hover: true });
+  let previewed = null;
+  function choosable(picture, distance) {
+    function ruleAt(x, y) {
+      const distances = rules.map((rule) => distance(rule, x, y));
+      const least = Math.min(...distances);
+      return least < WITHIN_REACH ? distances.indexOf(least) + 1 : null;
+    }
+    picture.follow(store, (x, y) => ruleAt(x, y) && { rule: ruleAt(x, y) });
+    picture.hover((point) => {
+      const before = previewed;
+      previewed = point && ruleAt(...point);
+      if (previewed !== before) store.paint();
+    });
+  }
+  choosable(roc, inRoc);
+  choosable(twin, inTwin);
 
   let shown;
   function paint({ view, prior, rule: number }, revealed) {
-    const rule = rules[number - 1];
+    const [chosen, rule] = [number, previewed ?? number].map((place) => rules[place - 1]);
     const steepness = slope({ prior, ...EQUAL_COSTS });
     const best = corners[stepAt(cheapest, steepness)];
     if (view !== shown) twin.background(views[(shown = view)].background);
     roc.draw(
-      heading(roc.frame.left, 18, `${rule.label} in ROC space`),
+      heading(roc.frame.left, 18, `${shortened(rule.label, 15)} in ROC space`),
       text(roc.frame.left, 40, `FPR ${percent(rule.fpr)}, TPR ${percent(rule.tpr)}`),
       isoLine(roc.frame, best, steepness),
       legend,
+      rule !== chosen && dot(roc.at(chosen), 8, { class: "ring", stroke: chosen.colour }),
       litPoint(roc.at(rule), rule),
     );
-    twin.draw(views[view].moving(rule, prior, best, revealed));
-    const fields = {
-      label: rule.label,
-      low: percent(rule.low ?? 0),
-      high: percent(rule.high ?? 0),
-    };
-    const variant = rule.wins === "never" ? "never" : "sometimes";
-    return { options: OPTIONS, correct: rule.wins, variant, fields };
+    twin.draw(views[view].moving(rule, prior, best, revealed && rule === chosen));
   }
   return { panels: [roc, twin], paint };
 }
@@ -99,15 +106,18 @@ function costSpace({ rules, corners, cheapest }) {
       frame,
       envelope,
       rules.map((rule) =>
-        costLine(rule, { class: rule.wins === "never" ? "fainter" : "faint", stroke: rule.colour }),
+        costLine(rule, {
+          class: rule.lies === "corner" ? "faint" : "fainter",
+          stroke: rule.colour,
+        }),
       ),
     ),
   ];
 
   function moving(rule, prior, best, revealed) {
-    const won = revealed && rule.wins !== "never" && [frame.x(rule.low), frame.x(rule.high)];
+    const won = revealed && rule.lies === "corner" && [frame.x(rule.low), frame.x(rule.high)];
     return [
-      heading(frame.left, 18, `${rule.label} in cost space`),
+      heading(frame.left, 18, `${shortened(rule.label, 15)} in cost space`),
       text(
         frame.left,
         40,
@@ -152,11 +162,12 @@ function precisionRecall({ models, corners }) {
       ? `Precision ${percent(precision)} at a prior of ${percent(prior)}`
       : "With no flags, it has no precision";
     return [
-      heading(frame.left, 18, `${rule.label} in precision–recall space`),
+      heading(frame.left, 18, `${shortened(rule.label, 15)} in precision–recall space`),
       text(frame.left, 40, reading),
       bent(corners, prior, { class: "hull" }),
       models.map(({ rules, colour }) => [
-        bent([NOBODY, ...rules, EVERYBODY], prior, { class: "curve", stroke: colour }),
+        rules.length > 1 &&
+          bent([NOBODY, ...rules, EVERYBODY], prior, { class: "curve", stroke: colour }),
         rules.map((each) => dot(at(each, prior), 5, { fill: colour })),
       ]),
       rule.tpr > 0 && litPoint(at(rule, prior), rule),

@@ -2,11 +2,12 @@
 import { clamp, svg } from "../dom.js";
 import { percent, significant } from "../format.js";
 import { isoLine } from "../roc-overlay.js";
-import { box, centred, dot, flushRight, NARROW, panel, text } from "./panel.js";
+import { box, centred, dot, flushRight, NARROW, panel, shortened, text } from "./panel.js";
+import { fill, listed } from "./question.js";
 import { EVERYBODY, modelKeys, NOBODY, rocPanel } from "./roc-panel.js";
 
 const STEPS = [
-  "Vary each model's threshold",
+  "Plot every rule as a point",
   "Wrap all the points in a hull",
   "Find each environment's slope",
   "Slide its line up to the last corner",
@@ -21,15 +22,44 @@ const between = (from, to, share) => ({
   tpr: from.tpr + (to.tpr - from.tpr) * share,
 });
 
-export function build({ models, corners, environments, bestAuc, neverBest }) {
-  const roc = rocPanel("Four models' ROC curves, their hull, and a line for each environment");
+const NONE = ""; // no model has an empty name
+
+export function ask({ models, typed, environments, bestAuc, neverBest, phrases }, { environment }) {
+  const chosen = environments.find(({ name }) => name === environment);
+  const { winners, costs } = chosen;
+  const names = models.map(({ name }) => name);
+  const favourite = bestAuc.find((name) => winners.includes(name)) ?? bestAuc[0];
+  const fields = {
+    ...chosen,
+    prior: percent(chosen.prior),
+    cost: significant(chosen.cost),
+    winners: listed(winners),
+    bestAuc: favourite,
+    bestAucCost: significant(costs[names.indexOf(favourite)]),
+    losers: neverBest && fill(phrases.Losers, { neverBest }),
+  };
+  const alone = winners.includes(favourite) ? "best AUC wins" : "best AUC loses";
+  return {
+    options: [
+      ...names.map((name) => [name, shortened(name, 20)]),
+      ...(typed ? [[NONE, "None of them"]] : []),
+    ],
+    correct: winners.length ? winners : [NONE],
+    variant: ["none", alone][winners.length] ?? "tie",
+    fields,
+    chosen,
+  };
+}
+
+export function build(content) {
+  const { models, corners, environments } = content;
+  const roc = rocPanel("The models in ROC space, their hull, and a line for each environment");
   const side = panel("The four steps, the three environments, and each model's AUC", NARROW);
   roc.background(roc.curves(models));
-  const legend = roc.legend(modelKeys(models), 108);
+  const legend = roc.legend(...modelKeys(content));
 
-  function paint({ step, environment }, revealed) {
+  function paint({ step }, revealed, { chosen }) {
     const [wrapped, sloped, slid] = [1, 2, 3].map((from) => clamp(step - from, 0, 1));
-    const chosen = environments.find(({ name }) => name === environment);
     const band = corners.slice(1, -1).map((corner) => between(PERFECT, corner, wrapped));
     const lineOf = (each) => {
       const through = between(LINES_START, corners[each.corner], slid);
@@ -53,16 +83,6 @@ export function build({ models, corners, environments, bestAuc, neverBest }) {
       environmentTable(environments, chosen),
       modelTable(models, chosen, revealed),
     );
-    const fields = {
-      ...chosen,
-      prior: percent(chosen.prior),
-      cost: significant(chosen.costs[chosen.winner]),
-      bestAuc,
-      bestAucCost: significant(chosen.costs[bestAuc]),
-      neverBest,
-    };
-    const options = models.map(({ name }) => [name, name]);
-    return { options, correct: chosen.winner, variant: chosen.outcome, fields };
   }
   return { panels: [roc, side], paint };
 }
@@ -112,18 +132,21 @@ function environmentTable(environments, chosen) {
   ];
 }
 
-function modelTable(models, { name, costs, winner }, revealed) {
+function modelTable(models, { name, costs, winners }, revealed) {
   const columns = [COLUMNS[0], COLUMNS[3]];
+  const spacing = Math.min(26, 148 / models.length);
+  const scale = 115 / Math.max(0.48, ...costs);
   return [
-    tableRow(322, "Model", ["AUC", `least cost in env. ${name}`], { class: "soft" }, columns),
+    tableRow(316, "Model", ["AUC", `least cost in env. ${name}`], { class: "soft" }, columns),
     models.map((model, i) => {
-      const y = 348 + 26 * i;
-      const cost = costs[model.name];
-      const look = { class: revealed && model.name === winner && "strong" };
+      const y = 318 + spacing * (i + 1);
+      const cells = [model.auc, revealed ? costs[i].toFixed(3) : "?"];
+      const look = { class: revealed && winners.includes(model.name) && "strong" };
       return [
-        tableRow(y, model.name, [model.auc, revealed ? cost.toFixed(3) : "?"], look, columns),
-        dot([50, y - 5], 6, { fill: model.colour }),
-        revealed && box(200, y - 13, 240 * cost, 15, { fill: model.colour }),
+        dot([26, y - 5], 6, { fill: model.colour }),
+        text(38, y, shortened(model.name, 11), look),
+        tableRow(y, "", cells, look, columns),
+        revealed && box(200, y - 13, scale * costs[i], 15, { fill: model.colour }),
       ];
     }),
   ];

@@ -4,22 +4,69 @@ import { cost, measures, priorAtSlope, slope, stepAt } from "../formulas.js";
 import { symbol } from "../symbols.js";
 import { contour } from "./contour.js";
 import { box, centred, flushRight, heading, NARROW, panel, text } from "./panel.js";
-import { cornerOptions, EQUAL_COSTS, rocPanel } from "./roc-panel.js";
+import {
+  cornerNames,
+  cornerOptions,
+  EQUAL_COSTS,
+  labelled,
+  numbersOf,
+  rocPanel,
+  tiedWith,
+} from "./roc-panel.js";
 
 const MORE_NEGATIVES = 5;
 const LABELLED_POINT = 20; // towards the far end, where the contours of a fan have spread
+
+/** A metric under some conditions: its value anywhere, and its best corners. */
+function judged({ corners, ...content }, metric, conditions) {
+  const measure = content.measures[metric];
+  const costs = measure.isCost ? conditions : EQUAL_COSTS;
+  const steepness = slope({ ...costs, prior: measure.seesPrior ? conditions.prior : 0.5 });
+  const best = corners[stepAt(measure, steepness)];
+  const valueAt = (point) => measures[metric](conditions, point);
+  return { conditions, valueAt, value: valueAt(best), tied: tiedWith(best, corners, valueAt) };
+}
+
+function whyItStays({ seesPrior }, metric, { number }) {
+  if (!seesPrior) return "blind";
+  if (metric === "precision") return metric;
+  if (number === 1) return "nobody";
+  return number === 2 && ["f1", "mcc"].includes(metric) ? "strictest" : "close";
+}
+
+export function ask(content, { metric, prior, fn }) {
+  const measure = content.measures[metric];
+  const rarer = priorAtSlope(MORE_NEGATIVES * slope({ prior, ...EQUAL_COSTS }), EQUAL_COSTS);
+  const [now, later] = [prior, rarer].map((at) =>
+    judged(content, metric, { prior: at, fn, fp: 1 }),
+  );
+  const [winner] = later.tied;
+  const alone = now.tied.includes(winner) ? "stays" : "moves";
+  return {
+    options: cornerOptions(content.corners),
+    correct: numbersOf(later.tied),
+    variant: later.tied.length > 1 ? "tie" : alone,
+    get fields() {
+      const { title } = measure;
+      return {
+        corners: labelled(later.tied),
+        metric: /^[A-Z][a-z ]+$/.test(title) ? title.toLowerCase() : title,
+        prior: percent(prior),
+        rarer: percent(rarer),
+        now: cornerNames(now.tied),
+        why: content.phrases[`Stays: ${whyItStays(measure, metric, winner)}`],
+      };
+    },
+    now,
+    later,
+  };
+}
 
 export function build({ corners, selectors, validationPrior, phrases, ...content }) {
   const roc = rocPanel("A metric's contours over ROC space, and its best corner");
   const side = panel("The metric's best corner, and the cost of three selectors' picks", NARROW);
   roc.background(roc.hull(corners));
   const cornerMarks = corners.map((corner) => roc.corner(corner));
-
-  function bestCorner(name, { prior, fn, fp }) {
-    const measure = content.measures[name];
-    const costs = measure.isCost ? { fn, fp } : EQUAL_COSTS;
-    return corners[stepAt(measure, slope({ prior: measure.seesPrior ? prior : 0.5, ...costs }))];
-  }
 
   /** The contours, with a value on each that has room for one. */
   function isometrics(valueAt, levels) {
@@ -42,50 +89,33 @@ export function build({ corners, selectors, validationPrior, phrases, ...content
     ];
   }
 
-  function paint({ metric, prior, fn }, revealed) {
-    const { title, seesPrior } = content.measures[metric];
-    const now = { prior, fn, fp: 1 };
-    const odds = slope({ prior, ...EQUAL_COSTS });
-    const later = { ...now, prior: priorAtSlope(MORE_NEGATIVES * odds, EQUAL_COSTS) };
-    const [best, bestLater] = [now, later].map((conditions) => bestCorner(metric, conditions));
-    const [valueAt, valueLater] = [now, later].map((at) => (point) => measures[metric](at, point));
+  function paint({ metric, prior }, revealed, { now, later }) {
+    const { title } = content.measures[metric];
+    const { conditions, valueAt, value, tied } = now;
     const levels = roundLevels(valueAt({ fpr: 0, tpr: 1 }), valueAt({ fpr: 1, tpr: 0 }));
     roc.draw(
       heading(roc.frame.left, 15, `${title} at a prior of ${percent(prior)}`),
       isometrics(valueAt, levels),
-      roc.path(contour(valueAt, valueAt(best)), {
-        class: "ink accent-line",
-        "data-level": valueAt(best),
-      }),
-      revealed && roc.path(contour(valueLater, valueLater(bestLater)), { class: "live-iso" }),
-      roc.halo(best),
+      roc.path(contour(valueAt, value), { class: "ink accent-line", "data-level": value }),
+      revealed && roc.path(contour(later.valueAt, later.value), { class: "live-iso" }),
+      tied.map(roc.halo),
       cornerMarks,
     );
-    const picks = selectors.map((each) => ({ ...each, ...corners[stepAt(each, slope(now))] }));
+    const steepness = slope(conditions);
+    const picks = selectors.map((each) => ({ ...each, ...corners[stepAt(each, steepness)] }));
     side.draw(
       text(16, 56, title, { class: "large" }),
       text(16, 86, phrases[`Shape: ${metric}`]),
-      text(16, 112, `Best: ${significant(valueAt(best))}, at corner ${best.number}`, {
+      text(16, 112, `Best: ${significant(value)}, at ${cornerNames(tied)}`, {
         class: "strong accent-ink",
-        "data-best": best.number,
+        "data-best": tied[0].number,
       }),
       heading(16, 184, "Expected cost of each pick, now"),
       text(16, 208, `The first two chose at a prior of ${percent(validationPrior)}`, {
         class: "soft",
       }),
-      costBars(picks, now),
+      costBars(picks, conditions),
     );
-    const why = !seesPrior ? "blind" : metric === "precision" ? metric : "close";
-    const fields = {
-      ...bestLater,
-      metric: /^[A-Z][a-z ]+$/.test(title) ? title.toLowerCase() : title,
-      prior: percent(prior),
-      rarer: percent(later.prior),
-      now: best.number,
-      why: phrases[`Stays: ${why}`],
-    };
-    const variant = best === bestLater ? "stays" : "moves";
-    return { options: cornerOptions(corners), correct: bestLater.number, variant, fields };
   }
   return { panels: [roc, side], paint };
 }

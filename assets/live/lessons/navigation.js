@@ -1,5 +1,6 @@
 // From lesson to lesson, in and out of presentation mode, by button and by key.
-import { clamp, element, setText } from "../dom.js";
+import { clamp, element } from "../dom.js";
+import { presentation } from "../present.js";
 
 const TURNS = { ArrowRight: 1, ArrowLeft: -1, PageDown: 1, PageUp: -1 };
 
@@ -25,53 +26,30 @@ export function navigation(root, { number, titles }, store, toggleAnswer) {
   pager.firstChild.disabled = number === 1;
   pager.lastChild.disabled = number === titles.length;
 
-  function present(on) {
-    store.commit({ present: on });
-    // A browser may refuse the full screen. The presentation then fills the window.
-    if (on) document.documentElement.requestFullscreen?.().catch(() => {});
-    else if (document.fullscreenElement) document.exitFullscreen();
-  }
-  const presentButton = button("", {
-    name: "present",
-    title: "← and → turn the page, A reveals the answer, Esc leaves",
-    onclick: () => present(!store.values.present),
-  });
+  const keys = "← and → turn the page, A reveals the answer, Esc leaves";
+  const { button: presentButton, show, listen, destroy } = presentation(root, store, keys);
 
   function onKey(event) {
     const { key, target } = event;
     const presenting = store.values.present;
+    if (!pager.checkVisibility()) return; // an embedded picture stays on its lesson
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     // A presenter's remote sends the page keys, and must work wherever the focus is.
-    const turns = key.startsWith("Page") ? presenting : !target.closest("input, [role=menu]");
+    const turns = key.startsWith("Page")
+      ? presenting
+      : !target.closest("input, textarea, [role=menu]");
     if (key in TURNS && turns) {
       event.preventDefault();
       turn(TURNS[key]);
     } else if (presenting && key === "a" && target.type !== "text") toggleAnswer();
-    else if (presenting && key === "Escape" && !root.querySelector(":popover-open")) present(false);
   }
 
-  const listening = new AbortController();
-  const listen = (target, type, handler) =>
-    target.addEventListener(
-      type,
-      (event) => (root.isConnected ? handler(event) : listening.abort()),
-      {
-        signal: listening.signal,
-      },
-    );
   listen(document, "keydown", onKey);
-  listen(document, "fullscreenchange", () => {
-    if (!document.fullscreenElement && store.values.present) present(false);
-  });
   // After a drag or a click, the arrow keys should turn the page again, not nudge that control.
   listen(root, "click", ({ target, detail }) => {
     if (store.values.present && detail && target.matches("[type=range], [type=radio]"))
       target.blur();
   });
 
-  function show({ present: presenting }) {
-    root.classList.toggle("presenting", presenting);
-    setText(presentButton, presenting ? "Leave" : "Present");
-  }
-  return { pager, presentButton, show, destroy: () => listening.abort() };
+  return { pager, presentButton, show, destroy };
 }

@@ -15,6 +15,20 @@ const promisedMark = (x, y, colour = NEUTRAL) => dot([x, y], 8, { class: "ring",
 const pickMark = (x, y, colour = NEUTRAL) => dot([x, y], 10, { class: "live-pick", fill: colour });
 const oracleMark = (x, y, size = 9) => symbol("star", x, y, size, { class: "solid" });
 
+export function ask({ series }, { size }) {
+  const { draws, hits, often, means } = series[size];
+  const total = draws.length;
+  const costs = Object.entries(means).map(([name, mean]) => [name, mean.toFixed(3)]);
+  const fields = { ...Object.fromEntries(costs), size: significant(size), draws: total, hits };
+  const [third, twoThirds] = [1, 2].map((part) => Math.ceil((part * total) / 3));
+  const options = [
+    ["seldom", `0 to ${third - 1}`],
+    ["sometimes", `${third} to ${twoThirds - 1}`],
+    ["mostly", `${twoThirds} to ${total}`],
+  ];
+  return { options, correct: [often], fields };
+}
+
 export function build({ conditions, models, series }, store) {
   const total = Object.values(series)[0].draws.length;
   const roc = rocPanel("The models' true curves, the latest validation hull, and all picks");
@@ -48,7 +62,7 @@ export function build({ conditions, models, series }, store) {
   }
 
   function paint({ size, draws: count }) {
-    const { draws, hits, often, means } = series[size];
+    const { draws } = series[size];
     const shown = draws.slice(0, count);
     const latest = shown.at(-1);
     const at = (rates) => roc.at(point(rates));
@@ -69,15 +83,6 @@ export function build({ conditions, models, series }, store) {
       ),
       text(84, 52, `Mean regret so far: ${significant(regret, 2)}`, { class: "strong accent-ink" }),
     );
-    const costs = Object.entries(means).map(([name, mean]) => [name, mean.toFixed(3)]);
-    const fields = { ...Object.fromEntries(costs), size: significant(size), draws: total, hits };
-    const [third, twoThirds] = [1, 2].map((part) => Math.ceil((part * total) / 3));
-    const options = [
-      ["seldom", `0 to ${third - 1}`],
-      ["sometimes", `${third} to ${twoThirds - 1}`],
-      ["mostly", `${twoThirds} to ${total}`],
-    ];
-    return { options, correct: often, fields };
   }
   const attributes = { type: "button", name: "again", class: "primary", onclick: drawAgain };
   return { panels: [roc, side], buttons: [element("button", attributes, "Draw again")], paint };

@@ -3,6 +3,7 @@
 import { axes } from "../axes.js";
 import { element, pathThrough, svg } from "../dom.js";
 import { percent } from "../format.js";
+import { onDrag } from "../pointer.js";
 
 export const HEIGHT = 480;
 export const [WIDE, HALF, NARROW] = [480, 430, 380];
@@ -24,36 +25,36 @@ export function panel(label, width) {
     (...shapes) =>
       layer.replaceChildren(...shapes.flat(Infinity).filter(Boolean));
 
-  /** Let the pointer work a control. `valuesAt(x, y)` may return null for "no change". */
-  function follow(store, valuesAt, { hover = false } = {}) {
-    let moved = false;
-    function move(event) {
-      const box = node.getBoundingClientRect();
-      const scale = width / box.width;
-      const values = valuesAt(
-        (event.clientX - box.left) * scale,
-        (event.clientY - box.top) * scale,
-      );
-      if (!values) return;
-      moved = true;
-      store.move(values);
-    }
-    function finish() {
-      if (moved) store.commit();
-      moved = false;
-    }
-    node.classList.add(hover ? "lesson-pointable" : "lesson-draggable");
-    node.onpointerdown = (event) => node.setPointerCapture(event.pointerId);
-    node.onpointermove = (event) => {
-      if (hover || node.hasPointerCapture(event.pointerId)) move(event);
-    };
-    node.onpointerup = (event) => {
-      move(event);
-      finish();
-    };
-    node.onpointerleave = finish;
+  function placeOf({ clientX, clientY }) {
+    const box = node.getBoundingClientRect();
+    return [clientX - box.left, clientY - box.top].map((pixels) => (pixels * width) / box.width);
   }
-  return { node, background: fill(still), draw: fill(moving), follow };
+
+  /** Let a drag or a click work a control. `valuesAt(x, y)` may return null for "no change". */
+  function follow(store, valuesAt) {
+    let moved = false;
+    node.classList.add("lesson-draggable");
+    onDrag(node, {
+      move(event) {
+        const values = valuesAt(...placeOf(event));
+        if (!values) return;
+        moved = true;
+        store.move(values);
+      },
+      release() {
+        if (moved) store.commit();
+        moved = false;
+      },
+    });
+  }
+
+  /** Tell `onPoint` the [x, y] that a mouse rests on, and null once it has left. */
+  function hover(onPoint) {
+    node.classList.add("lesson-pointable");
+    node.onpointermove = (event) => event.pointerType === "mouse" && onPoint(placeOf(event));
+    node.onpointerleave = () => onPoint(null);
+  }
+  return { node, background: fill(still), draw: fill(moving), follow, hover };
 }
 
 export const text = (x, y, words, attributes = {}) => svg("text", { x, y, ...attributes }, words);
@@ -62,6 +63,10 @@ export const centred = (x, y, words, attributes = {}) =>
 export const flushRight = (x, y, words, attributes = {}) =>
   text(x, y, words, { "text-anchor": "end", ...attributes });
 export const heading = (x, y, words) => text(x, y, words, { class: "strong" });
+
+/** A typed name, cut to the room that a picture has for it. */
+export const shortened = (name, most) =>
+  [...name].length > most ? `${[...name].slice(0, most - 1).join("")}…` : name;
 
 export const segment = (from, to, attributes) =>
   svg("path", { d: pathThrough([from, to]), ...attributes });

@@ -10,9 +10,11 @@ import {
   line,
   panel,
   segment,
+  shortened,
   text,
   WIDE,
 } from "./panel.js";
+import { listed } from "./question.js";
 
 const pair = ({ fpr, tpr }) => [fpr, tpr];
 export const EQUAL_COSTS = { fn: 1, fp: 1 };
@@ -76,16 +78,39 @@ export function rocPanel(label, width = WIDE) {
     halo: (point) => dot(at(point), 21, { class: "halo" }),
     curves: (models, look = "curve") =>
       models.map(({ rules, colour }) => [
-        path([NOBODY, ...rules, EVERYBODY], { class: look, stroke: colour }),
-        look === "curve" && rules.map((rule) => dot(at(rule), 5, { fill: colour })),
+        rules.length > 1 && path([NOBODY, ...rules, EVERYBODY], { class: look, stroke: colour }),
+        (look === "curve" || rules.length === 1) &&
+          rules.map((rule) => dot(at(rule), 5, { fill: colour })),
       ]),
   };
 }
 
 export const stroke = (attributes) => (x, y) => segment([x - 11, y], [x + 11, y], attributes);
 
-export const modelKeys = (models) =>
-  models.map(({ name, colour }) => [stroke({ class: "curve", stroke: colour }), `Model ${name}`]);
+/** A legend's rows for the models, and its width. */
+export function modelKeys({ models, typed }) {
+  const names = models.map(({ name }) => (typed ? shortened(name, 14) : `Model ${name}`));
+  const key = (colour) =>
+    typed ? (x, y) => dot([x, y], 6, { fill: colour }) : stroke({ class: "curve", stroke: colour });
+  const width = 45 + 9 * Math.max(...names.map((name) => name.length));
+  return [models.map(({ colour }, i) => [key(colour), names[i]]), width];
+}
 
 /** A question's options, where the answer is a corner. */
 export const cornerOptions = (corners) => corners.map(({ number }) => [number, number]);
+
+/** The corner that Python chose, and any other whose value is the same. */
+export function tiedWith(chosen, corners, valueAt) {
+  const value = valueAt(chosen);
+  return corners.filter((each) => Math.abs(valueAt(each) - value) <= 1e-11 * Math.abs(value));
+}
+
+export const numbersOf = (corners) => corners.map(({ number }) => number);
+
+/** "corner 3", or "corners 3 and 4". */
+export const cornerNames = (corners) =>
+  `corner${corners.length > 1 ? "s" : ""} ${listed(numbersOf(corners))}`;
+
+/** "3 (A ≥ 0.6) and 4 (B ≥ 0.4)". */
+export const labelled = (corners) =>
+  listed(corners.map(({ number, label }) => `${number} (${label})`));

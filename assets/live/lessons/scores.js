@@ -14,6 +14,15 @@ const OPTIONS = [
   ["nowhere", "Nowhere"],
 ];
 
+export function ask({ positives, negatives, frames }, { threshold }) {
+  const now = stepAt(frames, threshold);
+  const place = frames.picks.indexOf(now);
+  const next = frames.picks[place - 1] ?? now;
+  const counts = { ...now, nextTp: next.tp, nextFp: next.fp, positives, negatives };
+  const fields = { ...counts, threshold, score: frames.breaks[place - 1] };
+  return { options: OPTIONS, correct: [now.move], variant: now.move, fields, now, place, next };
+}
+
 export function build({ labels, positives, negatives, frames }, store, controls) {
   const scores = frames.breaks;
   const cases = panel("Twenty cases by score, the threshold, and the confusion matrix", HALF);
@@ -33,10 +42,7 @@ export function build({ labels, positives, negatives, frames }, store, controls)
     y < MATRIX.top - 30 ? controls.snap("threshold", STRIP.valueX(x)) : null,
   );
 
-  function paint({ threshold }, revealed) {
-    const now = stepAt(frames, threshold);
-    const place = frames.picks.indexOf(now);
-    const next = frames.picks[place - 1] ?? now;
+  function paint({ threshold }, revealed, { now, place, next }) {
     const x = STRIP.x(threshold);
     cases.draw(
       box(x, STRIP.top, STRIP.x(1) - x, STRIP.height, { class: "wash", rx: 0 }),
@@ -57,9 +63,6 @@ export function build({ labels, positives, negatives, frames }, store, controls)
       revealed && [roc.path([now, next], { class: "live-iso" }), roc.halo(next)],
       dot(roc.at(now), 10, { class: "accent" }),
     );
-    const counts = { ...now, nextTp: next.tp, nextFp: next.fp, positives, negatives };
-    const fields = { ...counts, threshold, score: scores[place - 1] };
-    return { options: OPTIONS, correct: now.move, variant: now.move, fields };
   }
   return { panels: [cases, roc], paint };
 }

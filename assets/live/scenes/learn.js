@@ -1,26 +1,28 @@
 // Learn: a lesson's words, picture, controls and question.
 //
-// A picture module exports `build(content, store, controls)`, which returns
-// `{ panels, buttons?, paint(values, revealed) }`. `paint` returns what the question asks.
+// A lesson's module exports `ask(content, values)`, which gives its question and answer, and
+// `build(content, store, controls)`, which gives `{ panels, buttons?, paint(values, revealed, asked) }`.
 import { element } from "../dom.js";
+import { downloadButtons } from "../download.js";
 import { controlBar } from "../lessons/control-bar.js";
 import * as costSpace from "../lessons/cost-space.js";
-import { download } from "../lessons/download.js";
 import * as hull from "../lessons/hull.js";
 import * as isometrics from "../lessons/isometrics.js";
 import * as lines from "../lessons/lines.js";
 import { navigation } from "../lessons/navigation.js";
 import * as oracle from "../lessons/oracle.js";
+import { pictureFile } from "../lessons/picture-file.js";
 import { question } from "../lessons/question.js";
 import * as scores from "../lessons/scores.js";
-import { shareButton } from "../lessons/share.js";
 import * as uncertain from "../lessons/uncertain.js";
+import { linkButton, saveButton } from "../share.js";
 
 const PICTURES = { scores, hull, lines, isometrics, "cost-space": costSpace, uncertain, oracle };
 
 export function mount(root, content, store) {
   const controls = controlBar(content.controls, store);
-  const picture = PICTURES[content.name].build(content, store, controls);
+  const { ask, build } = PICTURES[content.name];
+  const picture = build(content, store, controls);
   const asking = question(content.phrases, () => store.paint());
   const paging = navigation(root, content, store, asking.toggle);
   const stage = element(
@@ -29,12 +31,17 @@ export function mount(root, content, store) {
     picture.panels.map(({ node }) => node),
     controls.layOut(picture.buttons),
   );
-  const downloads = ["svg", "png"].map((format) => {
-    const onclick = () => download(stage, content, format);
-    const attributes = { type: "button", name: format, title: "Download the picture", onclick };
-    return element("button", attributes, format.toUpperCase());
-  });
-  const tools = [shareButton(content, store), downloads, paging.presentButton];
+  const inLink = () => [
+    ["lesson", content.number],
+    ...content.controls.map(({ name }) => [name, store.values[name]]),
+    ...(store.hosted && content.classifiers ? [["classifiers", content.classifiers]] : []),
+  ];
+  const tools = [
+    linkButton(inLink, "It opens this very picture, with the answer hidden."),
+    downloadButtons(`rocviz-${content.name}`, () => pictureFile(stage, content.title)),
+    store.hosted && saveButton(root, content.holds),
+    paging.presentButton,
+  ];
   const body = element(
     "article",
     { class: "lesson", "data-lesson": content.number },
@@ -57,7 +64,9 @@ export function mount(root, content, store) {
     body.classList.toggle("leaving", values.lesson !== content.number);
     if (values.owner !== content.number) return; // an earlier lesson's values, about to be replaced
     controls.show(values);
-    asking.show(picture.paint(values, asking.isRevealed()));
+    const asked = ask(content, values);
+    picture.paint(values, asking.isRevealed(), asked);
+    asking.show(asked);
   }
   return { paint, destroy: paging.destroy };
 }

@@ -12,10 +12,9 @@ from typing import Any
 
 import streamlit as st
 
-from rocviz.paths import ASSETS
+from rocviz.live.bundle import SCRIPTS, styles
 
 FILES = "rocviz-files"
-_SCRIPTS = ASSETS / "live"
 
 
 def live(
@@ -68,19 +67,18 @@ def preload(scene: str) -> None:
 
 @st.cache_resource(show_spinner=False)
 def _component() -> Callable[..., object]:
-    loader = (_SCRIPTS / "loader.js").read_text(encoding="utf-8")
+    loader = (SCRIPTS / "loader.js").read_text(encoding="utf-8")
     return st.components.v2.component("rocviz_live", js=loader, isolate_styles=False)
 
 
 @st.cache_resource(show_spinner=False)
 def _styles() -> Callable[..., object]:
-    styles = "".join(path.read_text(encoding="utf-8") for path in sorted(_SCRIPTS.rglob("*.css")))
-    return st.components.v2.component("rocviz_styles", html=" ", css=styles, isolate_styles=False)
+    return st.components.v2.component("rocviz_styles", html=" ", css=styles(), isolate_styles=False)
 
 
 @cache
 def files_address() -> str:
     fingerprint = sha256(version("plotly").encode())
-    for path in sorted(_SCRIPTS.rglob("*.js")):
+    for path in sorted(SCRIPTS.rglob("*.js")):
         fingerprint.update(path.read_bytes())
     return f"{FILES}/{fingerprint.hexdigest()[:12]}/"

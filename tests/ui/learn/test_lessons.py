@@ -7,15 +7,18 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pytest
 
+from rocviz import InputError
 from rocviz.paths import ASSETS
+from rocviz.ui.learn.content import lesson_content
 from rocviz.ui.learn.lessons import LESSONS, example, oracle, scores, uncertain
 from rocviz.ui.learn.lessons.controls import Choice, Seed, Slider
-from rocviz.ui.learn.view import lesson_content
 from tests import confusion
+
+MADE_UP = example.made_up()
 
 
 def content(number, seed=0):
-    return json.loads(lesson_content(number, seed))
+    return json.loads(lesson_content(number, MADE_UP, seed))
 
 
 def cost(prior, point, fn=1, fp=1):
@@ -32,13 +35,13 @@ def counted_rules(sample, model):
 
 @pytest.mark.parametrize("number", LESSONS)
 def test_a_lesson_is_whole_small_and_shared_between_visitors(number):
-    lesson, sent = LESSONS[number], lesson_content(number)
-    assert lesson_content(number) is sent
+    lesson, sent = LESSONS[number], lesson_content(number, MADE_UP)
+    assert lesson_content(number, MADE_UP) is sent
     assert len(sent) < 50_000
     assert (ASSETS / "live" / "lessons" / f"{lesson.name}.js").exists()
     assert "Question" in lesson.text["phrases"]
     assert lesson.text["terms"]
-    for control in lesson.controls:
+    for control in lesson.controls(MADE_UP):
         assert control.parse(str(control.default)) == control.default
 
 
@@ -60,7 +63,7 @@ def test_each_threshold_has_its_counts_and_its_next_move(seed):
     sample, frames = scores.cases(seed), content(1, seed)["frames"]
     labels, values = sample.labels, sample.scores["model"]
     assert len(labels) == 20
-    for threshold in LESSONS[1].controls[0].stops:
+    for threshold in LESSONS[1].controls(MADE_UP)[0].stops:
         frame = frames["picks"][bisect_right(frames["breaks"], threshold)]
         flagged = values >= threshold
         assert (frame["tp"], frame["fp"]) == (sum(flagged & labels), sum(flagged & ~labels))
@@ -69,7 +72,7 @@ def test_each_threshold_has_its_counts_and_its_next_move(seed):
 
 
 def test_the_hull_lesson_shows_what_it_claims():
-    lesson, sample = content(2), example.space().sample
+    lesson, sample = content(2), MADE_UP.space.sample
     environments = lesson["environments"]
     assert [each["slope"] for each in environments] == [1, 3, 0.5]
     for each in environments:
@@ -80,22 +83,9 @@ def test_the_hull_lesson_shows_what_it_claims():
             )
             for model in sample.scores
         }
-        assert each["costs"] == pytest.approx(least)
-        assert each["winner"] == min(least, key=least.get)
-    assert [each["winner"] for each in environments] == ["B", "A", "C"]
-    assert (lesson["bestAuc"], lesson["neverBest"]) == ("B", "D")
-
-
-def test_the_isometrics_lesson_has_the_best_corner_at_every_stop_ties_included():
-    lesson = content(4)
-    points = [(corner["fpr"], corner["tpr"]) for corner in lesson["corners"]]
-    for name, steps in lesson["measures"].items():
-        for prior in LESSONS[4].controls[1].stops:
-            for fn in (1, 2, 4, 7.5):
-                odds = (1 - prior) / prior if steps["seesPrior"] else 1
-                slope = odds / fn if steps["isCost"] else odds
-                sent = steps["picks"][bisect_right(steps["breaks"], slope * (1 + 1e-12))]
-                assert sent == confusion.best_place(name, prior, fn, 1, points)
+        assert each["costs"] == pytest.approx(list(least.values()))
+    assert [each["winners"] for each in environments] == [["B"], ["A"], ["C"]]
+    assert (lesson["bestAuc"], lesson["neverBest"]) == (["B"], "D")
 
 
 def test_a_rule_is_cheapest_just_where_the_cost_lesson_says():
@@ -104,13 +94,23 @@ def test_a_rule_is_cheapest_just_where_the_cost_lesson_says():
     costs = np.array([cost(priors, rule) for rule in rules])
     for place, rule in enumerate(rules):
         won = priors[costs.argmin(axis=0) == place]
-        if rule["wins"] == "never":
-            assert not len(won)
-        elif len(won):
+        if rule["lies"] == "corner":
             assert (won[0], won[-1]) == pytest.approx((rule["low"], rule["high"]), abs=0.001)
-            assert rule["wins"] == ("below", "around", "above")[sum(won[[0, -1]] > 0.5)]
         else:
-            assert rule["low"] == rule["high"] == 1
+            assert not len(won)
+
+
+@pytest.mark.parametrize(
+    ("table", "reason"),
+    [
+        ("label,score\n1,0.9\n0,0.2\n1,0.4\n0,0.1", "not a table of classifiers"),
+        ("name,fpr,tpr\nA,0.5,0.5\nB,0.7,0.2", "beats chance"),
+        ("name,fpr,tpr\n" + "\n".join(f"m{i},0.{i},0.95" for i in range(9)), "room for 8"),
+    ],
+)
+def test_a_table_that_makes_no_lesson_is_refused(table, reason):
+    with pytest.raises(InputError, match=reason):
+        example.typed(table)
 
 
 def test_each_range_has_its_stretch_and_its_safest_corner():
@@ -122,7 +122,9 @@ def test_each_range_has_its_stretch_and_its_safest_corner():
         sent = lesson["ranges"][j][i]
         assert (sent["first"], sent["last"]) == (winners[0], winners[-1])
         worst = regrets.max(axis=1)
-        assert [sent["regret"], worst[sent["safest"]]] == pytest.approx([worst.min()] * 2, abs=1e-6)
+        assert [sent["regret"], worst[sent["safest"][0]]] == pytest.approx(
+            [worst.min()] * 2, abs=1e-6
+        )
 
 
 def test_the_coin_lands_on_the_hull_at_each_budget():

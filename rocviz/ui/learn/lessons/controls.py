@@ -59,11 +59,15 @@ class Choice:
 
 @dataclass(frozen=True)
 class Seed:
-    """The number of a random draw. Its button goes on to the next one."""
+    """The number of a random draw. Its button goes on to the next one.
+
+    A saved page holds `saved` draws, and goes round them.
+    """
 
     label: str
     name: str = "seed"
     default: int = 0
+    saved: int = 20
 
     def parse(self, text: str) -> int:
         if not 0 <= (seed := int(text)) < 2**32:

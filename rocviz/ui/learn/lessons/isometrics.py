@@ -4,16 +4,16 @@ from rocviz.core.methods.isometrics import MEASURES
 from rocviz.core.methods.selectors import SELECTORS
 from rocviz.figures.style import selector_symbol
 from rocviz.live.rules import Json
-from rocviz.ui.learn.lessons import example
 from rocviz.ui.learn.lessons.controls import COST_FN, Choice, prior_slider
+from rocviz.ui.learn.lessons.example import Example
 from rocviz.ui.learn.lessons.lesson import Lesson
 
 _COMPARED = ("accuracy-max", "f1-max", "rocch")
 
 
-def _facts(_seed: int) -> Json:
-    space = example.space()
-    return example.facts() | {
+def _facts(example: Example, _seed: int) -> Json:
+    space = example.space
+    return example.facts | {
         "validationPrior": space.prior,
         "measures": {
             name: {"title": m.title, "seesPrior": m.sees_prior, "isCost": m.is_cost}
@@ -30,7 +30,7 @@ def _facts(_seed: int) -> Json:
 
 LESSON = Lesson(
     "isometrics",
-    [
+    lambda _example: [
         Choice("metric", "Metric", "f1", {name: m.title for name, m in MEASURES.items()}),
         prior_slider(0.5),
         COST_FN,

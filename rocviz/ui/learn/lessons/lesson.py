@@ -11,6 +11,7 @@ from rocviz.live.glossary import define
 from rocviz.live.rules import Json
 from rocviz.paths import ASSETS
 from rocviz.ui.learn.lessons.controls import Control
+from rocviz.ui.learn.lessons.example import Example
 
 _TERM_LINK = re.compile(r"\.\./glossary\.md#([\w-]+)")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
@@ -18,11 +19,11 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False})
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """One idea. `facts(seed)` is all that its picture needs to follow any drag."""
+    """One idea. `facts(example, seed)` is all that its picture needs to follow any drag."""
 
     name: str
-    controls: Sequence[Control]
-    facts: Callable[[int], Json]
+    controls: Callable[[Example], Sequence[Control]]
+    facts: Callable[[Example, int], Json]
 
     @lazy
     def text(self) -> Json:

@@ -14,7 +14,7 @@ from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.figures.style import model_colours
 from rocviz.live.rules import Json
 from rocviz.ui.learn.lessons.controls import Seed, Slider, stops
-from rocviz.ui.learn.lessons.example import ROCCH
+from rocviz.ui.learn.lessons.example import ROCCH, Example
 from rocviz.ui.learn.lessons.lesson import Lesson
 
 SIZES = (20, 50, 100, 200, 500, 1000, 3000)
@@ -75,7 +75,7 @@ def _series(seed: int, size: int) -> Json:
     return {"draws": draws, "hits": hits, "often": often, "means": means}
 
 
-def _facts(seed: int) -> Json:
+def _facts(_example: Example, seed: int) -> Json:
     curves = population().curves
     colours = model_colours(curves)
     cuts = np.linspace(8, -4, 90, dtype=np.float64)
@@ -95,10 +95,10 @@ def _facts(seed: int) -> Json:
 
 LESSON = Lesson(
     "oracle",
-    [
+    lambda _example: [
         Slider("size", "Validation cases", 50, SIZES, term="validation set"),
         Slider("draws", "Draws so far", 6.0, stops(1, DRAWS, 1)),
-        Seed("New series"),
+        Seed("New series", saved=4),
     ],
     _facts,
 )

@@ -6,6 +6,7 @@ from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.live.rules import Json
 from rocviz.ui.learn.lessons.controls import Seed, Slider, stops
+from rocviz.ui.learn.lessons.example import Example
 from rocviz.ui.learn.lessons.lesson import Lesson
 
 POSITIVES, NEGATIVES = 8, 12
@@ -20,7 +21,7 @@ def cases(seed: int) -> Sample:
     return Sample(labels[evidence.argsort()], {"model": _SCORES})
 
 
-def _facts(seed: int) -> Json:
+def _facts(_example: Example, seed: int) -> Json:
     sample = cases(seed)
     fpr, tpr = ScoreSpace(sample).curves["model"].rates_at(np.append(_SCORES, np.inf))
     moves = ["nowhere", *("up" if positive else "right" for positive in sample.labels)]
@@ -38,7 +39,7 @@ def _facts(seed: int) -> Json:
 
 LESSON = Lesson(
     "scores",
-    [
+    lambda _example: [
         Slider("threshold", "Threshold", 0.7, stops(0, 1, 0.01), term="threshold"),
         Seed("Draw new cases", default=9),
     ],

@@ -1,0 +1,16 @@
+"""Saved pages: a live view in one HTML file, which needs no Python and no network."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from rocviz.live.rules import Json
+from rocviz.report.rendering import render
+
+
+def saved_page(
+    scene: str, saved: Json, *, title: str, holds: str, glossary: Mapping[str, str] | None = None
+) -> str:
+    """`saved` is what `assets/live/offline/SCENE.js` reads, and `holds` says what that reveals."""
+    today = date.today().isoformat()
+    fields = {"title": title, "holds": holds, "glossary": glossary, "today": today}
+    return render("page.html", scene=scene, saved=saved, **fields)
