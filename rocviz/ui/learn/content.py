@@ -32,7 +32,7 @@ def lessons_page(example: Example, first: int, values: Mapping[int, Json]) -> st
 
 def _content(number: int, example: Example, seed: int) -> Json:
     lesson = LESSONS[number]
-    content = {
+    content: Json = {
         "number": number,
         "name": lesson.name,
         "titles": [each.text["title"] for each in LESSONS.values()],

@@ -3,7 +3,6 @@
 import numpy as np
 
 from rocviz.core.conditions import Conditions
-from rocviz.core.limits import Limits
 from rocviz.core.methods.minimax import Regrets
 from rocviz.core.ranges import Ranges
 from rocviz.core.roc.optimal import stretch
@@ -25,13 +24,14 @@ def _range(space: RocSpace, low: float, high: float) -> Json:
     """The stretch of the hull, and the corners with the least worst-case regret."""
     hull, ranges = space.hull, Ranges(prior=(low, high))
     best = hull.corner[stretch(hull, _EQUAL_COSTS, ranges)]
-    regrets = Regrets(space, _EQUAL_COSTS, Limits(), ranges)
-    worst = np.array([regrets.worst(*corner)[0] for corner in zip(*hull.corners, strict=True)])
+    regrets = Regrets(space, _EQUAL_COSTS, [], ranges)
+    fpr, tpr = hull.corners
+    safest = cheapest(regrets.loss(fpr, tpr))
     return {
         "first": int(best[0]),
         "last": int(best[-1]),
-        "safest": cheapest(1 + worst).tolist(),  # lifted, so that rounding cannot break a tie
-        "regret": round(float(worst.min()), 9),
+        "safest": safest.tolist(),
+        "regret": round(float(regrets.worst(fpr[safest[0]], tpr[safest[0]])[0]), 9),
     }
 
 
