@@ -2,7 +2,7 @@
 import { element, svg } from "./dom.js";
 
 const PAINT = ["opacity", "stroke-width", "stroke-dasharray", "stroke-linecap", "stroke-linejoin"];
-const TYPE = ["font-size", "font-weight", "font-style", "text-anchor", "paint-order"];
+const TYPE = ["font-style", "font-weight", "font-size", "text-anchor", "paint-order"];
 const FONTS = "Arial, 'Liberation Sans', Helvetica, sans-serif"; // letters of the same widths
 const PNG_SCALE = 2.5;
 
@@ -27,18 +27,17 @@ export function painted(name, colour, opacity = 1) {
 }
 
 /**
- * Give a text the width that it had on the page, where the font was another.
- * `textLength` would say so more simply, but librsvg and most editors ignore it.
+ * Shrink a text to the width that it had on the page, where the font was another. librsvg ignores
+ * `textLength`, and misplaces centred text that a transform squeezes.
  */
 export function fitted(text, width) {
-  const [style, weight, size, x] = ["font-style", "font-weight", "font-size", "x"].map((name) =>
-    text.getAttribute(name),
-  );
+  const [style, weight, size] = TYPE.map((name) => text.getAttribute(name));
   pen.font = `${style} ${weight} 100px ${FONTS}`;
   const natural = (pen.measureText(text.textContent).width * size) / 100;
-  const scale = natural ? Math.min(1, width / natural) : 1;
-  const squeeze = `matrix(${scale.toFixed(3)} 0 0 1 ${(x * (1 - scale)).toFixed(2)} 0)`;
-  text.setAttribute("transform", `${text.getAttribute("transform") ?? ""} ${squeeze}`.trim());
+  const scale = natural > width ? width / natural : 1;
+  for (const part of [text, ...text.children]) {
+    part.setAttribute("font-size", (part.getAttribute("font-size") * scale).toFixed(2));
+  }
   return text;
 }
 

@@ -37,7 +37,7 @@ export function build(content, store) {
   const [keys, keysWidth] = modelKeys(content);
   const priorKey = [stroke({ class: "live-iso" }), "this prior"];
   const legend = roc.legend([...keys, priorKey], Math.max(keysWidth, 114));
-  roc.background(roc.hull(corners), roc.curves(models));
+  roc.background(legend, roc.hull(corners), roc.curves(models));
 
   const inRoc = (rule, x, y) => apart(roc.at(rule), x, y);
   const inTwin = (rule, x, y) => views[store.values.view].distance(rule, x, y, store.values.prior);
@@ -68,7 +68,6 @@ export function build(content, store) {
       heading(roc.frame.left, 18, `${shortened(rule.label, 15)} in ROC space`),
       text(roc.frame.left, 40, `FPR ${percent(rule.fpr)}, TPR ${percent(rule.tpr)}`),
       isoLine(roc.frame, best, steepness),
-      legend,
       rule !== chosen && dot(roc.at(chosen), 8, { class: "ring", stroke: chosen.colour }),
       litPoint(roc.at(rule), rule),
     );

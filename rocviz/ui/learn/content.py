@@ -32,7 +32,7 @@ def lessons_page(example: Example, first: int, values: Mapping[int, Json]) -> st
 
 def _content(number: int, example: Example, seed: int) -> Json:
     lesson = LESSONS[number]
-    content: Json = {
+    content = {
         "number": number,
         "name": lesson.name,
         "titles": [each.text["title"] for each in LESSONS.values()],
@@ -40,7 +40,7 @@ def _content(number: int, example: Example, seed: int) -> Json:
         "classifiers": example.table and in_link(example.table),
         "holds": _holds(example),
     }
-    return content | lesson.text | lesson.facts(example, seed)
+    return {**content, **lesson.text, **lesson.facts(example, seed)}
 
 
 def _saved(number: int, example: Example, chosen: Json) -> Json:

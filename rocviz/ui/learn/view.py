@@ -65,7 +65,7 @@ def lesson_view() -> None:
         _PRESENT.receive(changed.get(_PRESENT.name))
 
     # Before the lesson, so that the page on offer is never older than the picture.
-    chosen = {n: {s.name: s.last_value() for s in _settings(n, example)} for n in LESSONS}
+    chosen = {n: {s.name: s.last() for s in _settings(n, example)} for n in LESSONS}
     offer_page(partial(lessons_page, example, number, chosen), "roc-lessons.html")
     content = lesson_content(number, example, values.get("seed", 0))
     live("learn", content, values, key="learn", on_change=receive)

@@ -46,6 +46,11 @@ class Setting(Generic[T]):
         value = self.get()
         return value if self.name in current_address().query else None
 
+    def last(self) -> T:
+        """The value that it last had, whatever the address shows now."""
+        text = current_address().carried.get(self._key)
+        return self.default if text is None else self.parse(text)
+
     def set(self, value: T | None) -> None:
         """None goes back to the default."""
         left_out = value is None or (value == self.default and not self.explicit)
