@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 from weakref import ref
 
 import streamlit as st
@@ -15,7 +14,8 @@ from rocviz.decision.decision import Decision
 from rocviz.decision.error_bars import bootstrap_selection, compare_models
 from rocviz.figures.error_bars import costs_figure, reliability_figure
 from rocviz.figures.style import space_colours
-from rocviz.record.statistics import BootstrapReport
+from rocviz.record.request import Request
+from rocviz.record.statistics import BootstrapReport, ModelComparison
 from rocviz.report.layout import Table
 from rocviz.report.luck.bootstrap import bootstrap_blocks
 from rocviz.report.luck.comparison import comparison_blocks
@@ -24,30 +24,26 @@ from rocviz.ui.state.source import Source
 from rocviz.ui.widgets import charts
 from rocviz.ui.widgets.text import literal, show_error
 
-_KEPT = "error bars"
+_KEPT = "bootstrap"
 _REPLICATES = (200, 1000)
 _DIAGRAMS_AT_ONCE = 3
 
 ShowTable = Callable[[Table], None]
 
 
-def kept_statistics(decision: Decision, source: Source) -> dict[str, Any]:
-    """What the visitor asked for, kept while the data and all that chooses the rule stay put."""
-    request = replace(decision.request, volume=1, current=None)
-    kept: dict[str, Any]
-    made_for, asked, kept = st.session_state.get(_KEPT, (lambda: None, None, {}))
-    if made_for() is not source:
-        kept = {}
-    elif asked != request:
-        kept.pop("bootstrap", None)
-    st.session_state[_KEPT] = ref(source), request, kept
-    return kept
+def kept_bootstrap(decision: Decision, source: Source) -> BootstrapReport | None:
+    """It is kept while the data and all that chooses the rule stay put."""
+    report: BootstrapReport | None
+    made_for, asked, report = st.session_state.get(_KEPT, (lambda: None, None, None))
+    return report if made_for() is source and asked == _choosing(decision) else None
 
 
-def _keep(decision: Decision, source: Source, name: str, part: object) -> None:
-    """The downloads are drawn before this section, so they need another run to take it in."""
-    kept_statistics(decision, source)[name] = part
-    st.rerun()
+def _choosing(decision: Decision) -> Request:
+    return replace(decision.request, volume=1, current=None)
+
+
+def comparison_of(source: Source) -> ModelComparison:
+    return remembered(source, "comparison", lambda: compare_models(source.validation))
 
 
 def error_bars_section(decision: Decision, source: Source, show_table: ShowTable) -> None:
@@ -87,16 +83,13 @@ def _show(blocks: list[str | Table], show_table: ShowTable) -> None:
 
 
 def _comparison(decision: Decision, source: Source, show_table: ShowTable) -> None:
-    if comparison := kept_statistics(decision, source).get("comparison"):
-        _show(comparison_blocks(comparison, decision.data), show_table)
-        return
     try:
         with st.spinner("Comparing the models…"):
-            comparison = remembered(source, "comparison", lambda: compare_models(source.validation))
+            comparison = comparison_of(source)
     except InputError as error:
         show_error(error)
         return
-    _keep(decision, source, "comparison", comparison)
+    _show(comparison_blocks(comparison, decision.data), show_table)
 
 
 def _diagrams(source: Source, space: ScoreSpace, picked: Sequence[str]) -> None:
@@ -132,8 +125,10 @@ def _bootstrap(decision: Decision, source: Source, show_table: ShowTable) -> Non
         )
         pressed = st.button("Run the bootstrap", icon=":material/shuffle:")
     if pressed:
-        _keep(decision, source, "bootstrap", _run(decision, source, replicates))
-    _report(kept_statistics(decision, source).get("bootstrap"), decision, show_table)
+        report = _run(decision, source, replicates)
+        st.session_state[_KEPT] = ref(source), _choosing(decision), report
+        st.rerun()  # the downloads are drawn before this section, and must take it in
+    _report(kept_bootstrap(decision, source), decision, show_table)
 
 
 def _run(decision: Decision, source: Source, replicates: int) -> BootstrapReport:

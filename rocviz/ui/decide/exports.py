@@ -1,5 +1,7 @@
 """Decide's downloads. Each is made only when its button is pressed."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -12,12 +14,18 @@ from rocviz.learning.training import Fit
 from rocviz.report import methods as paragraph
 from rocviz.report.code.dialects import DIALECTS
 from rocviz.report.pipelines import pipeline_bytes, scoring_code
+from rocviz.ui.decide.error_bars import comparison_of
+from rocviz.ui.state.settings import one_of
 from rocviz.ui.state.source import Source
 from rocviz.ui.widgets.text import literal
 
 MOST_SCORES = 3_000_000
 """A download is held in memory, and the table of thresholds takes about 150 bytes a score."""
 _LONG_CODE = 20
+_RECORDS = (
+    (".html", "Report (HTML)", "One file, with figures and assumptions."),
+    (".json", "Decision record (JSON)", "`rocviz apply` replays it on a file."),
+)
 
 
 def exports_section(decision: Decision, source: Source) -> None:
@@ -25,9 +33,10 @@ def exports_section(decision: Decision, source: Source) -> None:
     too_many = isinstance(space, ScoreSpace) and len(space.sample) * len(space.models) > MOST_SCORES
     fits = [fit for fit in source.fits if fit.model.title in decision.pick.rule.models]
     with st.container(horizontal=True):
-        _button(decision, ".html", "Report (HTML)", "One file, with figures and assumptions.")
-        _button(decision, ".json", "Decision record (JSON)", "`rocviz apply` replays it on a file.")
-        _button(decision, ".csv", "Every threshold (CSV)", "Rates and cost of each.", too_many)
+        for suffix, label, tip in _RECORDS:
+            _button(partial(_with_comparison, decision, source, suffix), suffix, label, tip)
+        table = partial(decision.to_bytes, ".csv")
+        _button(table, ".csv", "Every threshold (CSV)", "Rates and cost of each.", too_many)
         for fit in fits:
             st.download_button(
                 f"Fitted {fit.model.title} (skops)",
@@ -55,7 +64,7 @@ def exports_section(decision: Decision, source: Source) -> None:
                 st.info(literal(str(obstacle)))
                 continue
             st.code(code, language, height=320 if code.count("\n") > _LONG_CODE else "content")
-            _button(decision, suffix, EXPORTS[suffix].file_name, None, dialect=dialect)
+            _button(code.encode, suffix, EXPORTS[suffix].file_name)
     if fits:
         title = "Score new cases with the fitted pipeline"
         scoring = python.expander(title, key="decide-scoring", on_change="rerun")
@@ -65,30 +74,34 @@ def exports_section(decision: Decision, source: Source) -> None:
 
 
 def _dialect_input() -> str:
-    return st.segmented_control(
+    return one_of("dialect", DIALECTS, "standard").widget(
+        st.segmented_control,
         "Database",
         list(DIALECTS),
-        default="standard",
         format_func=lambda name: DIALECTS[name].title,
         required=True,
-        key="dialect",
         help="The first choice is right in each of these, or stops there with an error.",
     )
 
 
+def _with_comparison(decision: Decision, source: Source, suffix: str) -> bytes:
+    """A file holds the same whichever folds are open."""
+    with suppress(InputError):  # classifiers, or too few rows, have no AUCs to compare
+        decision = decision.with_statistics(comparison=comparison_of(source))
+    return decision.to_bytes(suffix)
+
+
 def _button(
-    decision: Decision,
+    make: Callable[[], bytes],
     suffix: str,
     label: str,
-    tip: str | None,
+    tip: str | None = None,
     disabled: bool = False,
-    *,
-    dialect: str | None = None,
 ) -> None:
     export = EXPORTS[suffix]
     st.download_button(
         label,
-        partial(decision.to_bytes, suffix, dialect=dialect),
+        make,
         export.file_name,
         export.mime,
         help=tip,

@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from itertools import chain
 from typing import Any
 
 import streamlit as st
 
-from rocviz.core.limits import Limit
-from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
-from rocviz.core.numbers import parse_number, parse_share, significant
+from rocviz.core.errors import InputError
+from rocviz.core.limits import AIMS, Limit
+from rocviz.core.methods.limited import DEFAULT_CONFIDENCE
+from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS, CalibratedSelector
+from rocviz.core.numbers import parse_number, parse_share, percent, significant
 from rocviz.core.ranges import Span
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.decision.baselines import CUSTOMARY_THRESHOLD
-from rocviz.decision.options import OPTIONS, addresses
-from rocviz.decision.values import MAX_VOLUME, read_share
+from rocviz.decision.options import OPTIONS, addresses, request_from
+from rocviz.decision.values import MAX_VOLUME, read_confidence, read_share
 from rocviz.live.glossary import define
 from rocviz.record.request import DEFAULT_VOLUME
 from rocviz.study.plan import UPLOAD
@@ -30,6 +33,8 @@ from rocviz.ui.widgets.text import literal
 
 UNLABELLED = "unlabelled"
 """The slot of the file from which the prior is estimated."""
+_AS_MEASURED = "none"
+_CONFIDENCES = (0.8, 0.9, DEFAULT_CONFIDENCE, 0.99)
 _Optional = Setting[float | None]
 
 
@@ -57,6 +62,12 @@ CURRENT: Setting[str | None] = Setting("current", None, str)
 CURRENT_THRESHOLD = Setting("current-threshold", CUSTOMARY_THRESHOLD, _threshold)
 VOLUME = _setting("volume", DEFAULT_VOLUME)
 SELECTOR = _setting("selector", DEFAULT_SELECTOR)
+AIM: Setting[str | None] = _setting("aim", None)
+CONFIDENCE: Setting[Any] = Setting(
+    "confidence",
+    DEFAULT_CONFIDENCE,
+    lambda text: read_confidence(text, "confidence") or _AS_MEASURED,
+)
 LIMITS = {
     name: _optional(addresses(name)[0], 1 if option.read is read_share else MAX_VOLUME)
     for name, option in OPTIONS.items()
@@ -69,21 +80,26 @@ RANGES = {
 }
 
 
-def folded_input(source: Source) -> tuple[dict[str, Any], Container]:
+def folded_input(source: Source, stated: Mapping[str, Any]) -> tuple[dict[str, Any], Container]:
     """Limits, ranges and rare options. The container is the place for more under the ranges."""
     with _fold("Limits: a least sensitivity, a cap on flags…", *LIMITS.values()):
         options = _limits()
+        under_limits = st.container(horizontal=True, gap="medium")
+    limited = any(value is not None for value in options.values())
     has_file = bool(tab.kept(UNLABELLED) or tab.lost(UNLABELLED))
     ends = chain(*RANGES.values())
     with _fold("Ranges: unsure of the prior or the costs?", *ends, in_use=has_file):
         options |= _ranges()
         under_ranges = st.container()
+    if limited:
+        with under_limits:
+            options["confidence"] = _confidence()
+            options["aim"] = _aim({**stated, **options})
     with _fold("Today's rule, and other selectors", SELECTOR, CURRENT):
         *today, choice = st.columns([1, 1, 2])
-        overruled = any(value is not None for value in options.values())
         options["current"] = _current_rule(source, *today)
         with choice:
-            options["selector"] = _selector(source, overruled)
+            options["selector"] = _selector(source, limited, any(options[name] for name in RANGES))
     return options, under_ranges
 
 
@@ -110,30 +126,53 @@ def _fold(title: str, *settings: Setting[Any], in_use: bool = False) -> Containe
 
 
 def conditions_input(source: Source) -> dict[str, Any]:
-    left, right = st.columns(2, wrap=False)
-    with left:
-        prior = _box("prior", PRIOR, f"{significant(100 * own_prior(source))}, assumed")
-    with right:
+    with st.container(key="decide-conditions"):
+        stated = {"prior": _box("prior", PRIOR, f"{significant(100 * own_prior(source))}, assumed")}
+        for name, setting in (("cost_fn", COST_FN), ("cost_fp", COST_FP)):
+            stated[name] = _box(name, setting, "1 by default")
         label, tip = OPTIONS["volume"].label, OPTIONS["volume"].help.capitalize()
-        volume = number_box(VOLUME, label, "a whole number of cases, from 1 to 1e15", help=tip)
-    costs = _boxes({"cost_fn": COST_FN, "cost_fp": COST_FP}, "1, assumed", wrap=False)
-    return costs | {"prior": prior, "volume": volume}
+        stated["volume"] = number_box(VOLUME, label, "a whole number, from 1 to 1e15", help=tip)
+    return stated
 
 
 def _limits() -> dict[str, Any]:
-    st.caption("Fill in any of these. You get the cheapest rule that meets them all.")
-    return _boxes(LIMITS)
+    st.caption("Fill in any of these. You get the best rule that meets them all.")
+    floors_first = sorted(LIMITS, key=lambda name: name.startswith("max_"))
+    with st.container(key="decide-limits"):
+        return {name: _box(name, LIMITS[name]) for name in floors_first}
 
 
-def _boxes(
-    settings: Mapping[str, Setting[Any]], placeholder: str = "any", *, wrap: bool = True
-) -> dict[str, Any]:
-    values = {}
-    columns = st.columns(len(settings), vertical_alignment="bottom", wrap=wrap)
-    for (name, setting), column in zip(settings.items(), columns, strict=True):
-        with column:
-            values[name] = _box(name, setting, placeholder)
-    return values
+def _confidence() -> float | str:
+    """The default gives way where there are too few rows. One that is named does not."""
+    shown = CONFIDENCE.get()
+    levels = sorted({*_CONFIDENCES, shown} - {_AS_MEASURED})
+    CONFIDENCE.widget(
+        st.segmented_control,
+        "Confidence that the limits hold on new cases",
+        [*levels, _AS_MEASURED],
+        format_func=lambda level: "As measured" if level == _AS_MEASURED else percent(level, 6),
+        required=True,
+        help=define("confidence"),
+    )
+    return CONFIDENCE.given() or "default"
+
+
+def _aim(options: Mapping[str, Any]) -> str | None:
+    """Until one is chosen, this shows the aim that follows from the costs and the limits."""
+    shown = chosen = AIM.get()
+    with suppress(InputError):  # the answer's place says what is wrong
+        shown = chosen or request_from(options, 0.5).aim
+    key = AIM.widget_showing(shown)
+    st.segmented_control(
+        "Aim: what to make best within the limits",
+        AIMS,
+        format_func=str.capitalize,
+        key=key,
+        on_change=lambda: AIM.set(st.session_state[key]),
+        required=True,
+        help=define("aim"),
+    )
+    return chosen
 
 
 def _box(name: str, setting: Setting[Any], placeholder: str = "any") -> float | None:
@@ -197,17 +236,27 @@ def _in_address(model: str) -> str:
     return sha256(model.encode()).hexdigest()[:8] if DATA.get() == UPLOAD else model
 
 
-def _selector(source: Source, overruled: bool) -> str | None:
-    name: str = SELECTOR.widget(
-        st.selectbox,
+def _selector(source: Source, limited: bool, ranged: bool) -> str | None:
+    """Limits or ranges choose the rule themselves, but a fitted score can be held to limits."""
+    names = list(SELECTORS)
+    titles = {name: SELECTORS[name].title for name in names}
+    if limited or ranged:
+        fitted = [name for name in names if isinstance(SELECTORS[name], CalibratedSelector)]
+        names = [DEFAULT_SELECTOR, *(fitted if limited else ())]
+        titles[DEFAULT_SELECTOR] = "One model and a threshold"
+    name: str = SELECTOR.get() if SELECTOR.get() in names else DEFAULT_SELECTOR
+    key = SELECTOR.widget_showing(name)
+    st.selectbox(
         "Selector",
-        list(SELECTORS),
-        format_func=lambda name: SELECTORS[name].title,
-        disabled=overruled,
+        names,
+        format_func=titles.__getitem__,
+        key=key,
+        on_change=lambda: SELECTOR.set(st.session_state[key]),
+        disabled=len(names) == 1,
         help=define("selector"),
     )
-    if overruled:
-        st.caption("Your limits or ranges choose the rule, in place of a selector.")
+    if (limited or ranged) and name == DEFAULT_SELECTOR:
+        st.caption(f"Your {'limits' if limited else 'ranges'} choose the rule.")
         return None
     if obstacle := SELECTORS[name].obstacle(source.validation):
         st.warning(literal(f"{obstacle} {SELECTORS[DEFAULT_SELECTOR].title} is used instead."))

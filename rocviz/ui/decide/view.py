@@ -14,7 +14,7 @@ from rocviz.paths import ASSETS
 from rocviz.record.record import Origin
 from rocviz.report import holding, sections, tables, wording
 from rocviz.report.layout import Block, Table
-from rocviz.ui.decide.error_bars import error_bars_section, kept_statistics
+from rocviz.ui.decide.error_bars import error_bars_section, kept_bootstrap
 from rocviz.ui.decide.exports import exports_section
 from rocviz.ui.decide.inputs import conditions_input, ease, folded_input
 from rocviz.ui.decide.prior import prior_estimate_input
@@ -36,14 +36,15 @@ def decide_view(source: Source) -> None:
 
 def _page(source: Source) -> None:
     left, picture = st.columns([4, 3], gap="medium")
-    answer = left.container()
+    answer = left.container(gap="xsmall")
     with left:
         stated = conditions_input(source)
     with st.container(key="decide-folds"):
-        folded, under_ranges = folded_input(source)
+        folded, under_ranges = folded_input(source, stated)
     with under_ranges:
         estimate = prior_estimate_input(source)
     with answer:
+        st.caption(f":material/database: {literal(source.title)}")
         try:
             request = request_from(stated | folded, own_prior(source))
             decision = decide(source.validation, request, source.test, _origin(source))
@@ -60,8 +61,8 @@ def _page(source: Source) -> None:
     _reach(decision, source)
     luck = st.container()
     st.header("Take it away", anchor="export", divider="gray")
-    kept = kept_statistics(decision, source)
-    exports_section(decision.with_statistics(prior_estimate=estimate, **kept), source)
+    bootstrap = kept_bootstrap(decision, source)
+    exports_section(decision.with_statistics(prior_estimate=estimate, bootstrap=bootstrap), source)
     with luck:  # last, so that a long bootstrap holds up nothing else
         error_bars_section(decision, source, _table)
 

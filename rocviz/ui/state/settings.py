@@ -36,7 +36,10 @@ class Setting(Generic[T]):
             value = value if text is None else self.parse(text)
         except ValueError:
             if self.name in address.unchecked:
-                st.toast(f"The address has a `{self.name}` that cannot be used. It is left out.")
+                st.toast(
+                    f"The address has a `{self.name}` that cannot be used. It is left out.",
+                    duration="long",
+                )
             text = None
         address.put(self.name, self._key, text)
         return value

@@ -15,17 +15,17 @@ from rocviz.ui.state.address import current_address
 
 
 @dataclass(eq=False)
-class _Tab:
+class Tab:
     token: str = field(default_factory=secrets.token_urlsafe)
     files: dict[str, Any] = field(default_factory=dict)
     file_names: dict[str, str] = field(default_factory=dict)
 
 
-_TABS: WeakValueDictionary[str, _Tab] = WeakValueDictionary()
+_TABS: WeakValueDictionary[str, Tab] = WeakValueDictionary()
 
 
-def _tab() -> _Tab:
-    tab: _Tab = st.session_state.setdefault("tab", _Tab())
+def _tab() -> Tab:
+    tab: Tab = st.session_state.setdefault("tab", Tab())
     return _TABS.setdefault(tab.token, tab)
 
 

@@ -4,18 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.typing import UploadedFile
 
 from rocviz.data.dataset import Dataset
-from rocviz.inputs.reading import Table, read_table
-from rocviz.inputs.size_limits import SIZE
 from rocviz.ui.starlette_internals import UPLOADS_IN_MEMORY
 from rocviz.ui.state.source import Source
-from rocviz.ui.streamlit_internals import Container, drop_uploaded_file
+from rocviz.ui.streamlit_internals import Container
 from rocviz.ui.upload.account import show_interpretation
 from rocviz.ui.upload.examples import example_list, welcome
-from rocviz.ui.upload.state import File, Upload, change_upload, current_upload, set_upload
-from rocviz.ui.widgets.text import literal
+from rocviz.ui.upload.state import SLOT, File, Upload, change_upload, current_upload, set_upload
+from rocviz.ui.widgets.files import file_name, say_if_lost, uploader
 
 FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "xls", "parquet", "gz"]
 
@@ -35,9 +32,10 @@ def upload_input(main: Container) -> Source | Dataset | None:
         else:
             st.caption("On this server, a large upload may pass through a temporary file on disk.")
         with main:
+            say_if_lost(SLOT)
             welcome()
     else:
-        _file_name(upload.file, "data", lambda: set_upload(None))
+        file_name(upload.file.name, "data", lambda: set_upload(None))
         with main, st.spinner("Reading the file…"):
             found = upload.interpretation
         with main:
@@ -59,15 +57,6 @@ def uploaded_dataset() -> Dataset | None:
     return data if isinstance(data, Dataset) else None
 
 
-def uploaded_table(file: UploadedFile) -> Table:
-    """The table in some other uploader's file. The latest one is kept, so it is read once."""
-    file_id, table = st.session_state.get("other upload", (None, None))
-    if file_id != file.file_id or not isinstance(table, Table):
-        table = read_table(file.getvalue(), file.name)
-        st.session_state["other upload"] = (file.file_id, table)
-    return table
-
-
 def _start(file: File) -> None:
     set_upload(Upload(file))
 
@@ -75,31 +64,13 @@ def _start(file: File) -> None:
 def _uploader(
     label: str, slot: str, receive: Callable[[File], None], *, hide_label: bool = False
 ) -> None:
-    """An uploader that hands its file over and is empty again, as it would be on another page."""
-    turn = st.session_state.setdefault(f"uploads:{slot}", 0)
-    key = f"upload-{slot}-{turn}"
-
-    def hand_over() -> None:
-        if (file := st.session_state.get(key)) is None:
-            return
-        receive(File(file.name, file.getvalue()))
-        st.session_state[f"uploads:{slot}"] = turn + 1
-        drop_uploaded_file(file.file_id)
-
-    st.file_uploader(
+    uploader(
         label,
+        slot,
         FILE_TYPES,
-        key=key,
-        on_change=hand_over,
-        max_upload_size=SIZE.value,
+        lambda name, content: receive(File(name, content)),
         label_visibility="collapsed" if hide_label else "visible",
     )
-
-
-def _file_name(file: File, slot: str, remove: Callable[[], None]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.markdown(f":material/description: **{literal(file.name)}**", width="stretch")
-        st.button("Remove", key=f"remove-{slot}", type="tertiary", on_click=remove)
 
 
 def _test_file_input(upload: Upload) -> None:
@@ -108,7 +79,7 @@ def _test_file_input(upload: Upload) -> None:
 
     if upload.test_file:
         st.caption("Test scores")
-        _file_name(upload.test_file, "test", lambda: attach(None))
+        file_name(upload.test_file.name, "test", lambda: attach(None))
     elif isinstance(source := upload.interpretation.data, Source) and source.test is None:
         with st.expander("Add test scores"):
             st.caption("The same columns for other cases: they show how well the pick holds up.")

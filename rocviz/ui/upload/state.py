@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import streamlit as st
-
 from rocviz.core.errors import InputError
 from rocviz.core.lazy import lazy
 from rocviz.data.dataset import Dataset
@@ -15,9 +13,10 @@ from rocviz.inputs.roles.account import Account
 from rocviz.inputs.roles.features import understand_features
 from rocviz.inputs.roles.roles import Choices, Roles
 from rocviz.inputs.roles.understanding import understand_models
+from rocviz.ui.state import tab
 from rocviz.ui.state.source import Source
 
-_KEY = "upload"
+SLOT = "data"
 _ROLE_COLUMNS = ("label", "weights", "model_column", "id_column", "split_column")
 
 
@@ -99,13 +98,15 @@ class Upload:
 
 
 def current_upload() -> Upload | None:
-    upload: Upload | None = st.session_state.get(_KEY, [None])[0]
+    upload: Upload | None = tab.kept(SLOT)
     return upload
 
 
 def set_upload(upload: Upload | None) -> None:
-    # In place: Streamlit keeps a replaced value until the next run, and this one may be large.
-    st.session_state.setdefault(_KEY, [None])[0] = upload
+    if upload is None:
+        tab.discard(SLOT)
+    else:
+        tab.keep(SLOT, upload, upload.file.name)
 
 
 def change_upload(change: Callable[[Upload], Upload]) -> None:

@@ -30,7 +30,7 @@ def number_box(setting: Setting[T], label: str, wanted: str, **options: Any) -> 
             setting.set(setting.parse(exact(number)))
         except ValueError:
             refusal = f"{label} cannot be {typed}, and is unchanged. Use {wanted}."
-            st.toast(literal(refusal), icon=":material/error:")
+            st.toast(literal(refusal), icon=":material/error:", duration="long")
 
     value = setting.get()
     shown: Any = setting.given() if setting.explicit else value

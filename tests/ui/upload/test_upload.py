@@ -4,7 +4,8 @@ import weakref
 from streamlit.testing.v1 import AppTest
 
 from rocviz.data.dataset import Dataset
-from rocviz.ui.upload.state import File, Upload
+from rocviz.ui.state.tab import Tab
+from rocviz.ui.upload.state import SLOT, File, Upload
 from tests.inputs.tables import CLEAN, FOREST, LABELS, SVM, text_of
 
 
@@ -22,8 +23,12 @@ def script():
 def app_with(content=None):
     app = AppTest.from_function(script, default_timeout=60)
     if content is not None:
-        app.session_state["upload"] = [Upload(File("mine.csv", content.encode()))]
+        app.session_state["tab"] = Tab(files={SLOT: Upload(File("mine.csv", content.encode()))})
     return app.run()
+
+
+def upload_of(app):
+    return app.session_state["tab"].files[SLOT]
 
 
 def result(app):
@@ -38,16 +43,16 @@ def opened(app):
 
 def test_a_rerun_gives_the_same_object_and_a_choice_reads_nothing_again():
     app = app_with(CLEAN)
-    source, table = result(app), app.session_state["upload"][0].file.table
+    source, table = result(app), upload_of(app).file.table
     assert result(app.run()) is source and result(opened(app)) is source
     app.multiselect(key="choice-lower_is_positive").select("svm").run()
     assert result(app).validation.sample.lower_is_positive == {"svm"}
-    assert app.session_state["upload"][0].file.table is table
+    assert upload_of(app).file.table is table
 
 
 def test_a_removed_upload_is_freed_at_once():
     app = app_with(CLEAN)
-    file = weakref.ref(app.session_state["upload"][0].file)
+    file = weakref.ref(upload_of(app).file)
     opened(app).button(key="remove-data").click().run()
     gc.collect()
     assert file() is None
