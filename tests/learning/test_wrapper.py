@@ -1,7 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
 from sklearn.metrics import brier_score_loss, roc_auc_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.estimator_checks import check_estimator
 
 from rocviz.core.errors import InputError
@@ -109,3 +113,25 @@ def test_two_positives_are_enough_and_one_is_not():
     assert len(SamplingWrapper().fit(frame, np.arange(30) < 2).path_) >= 7
     with pytest.raises(InputError, match="one class has 1"):
         SamplingWrapper().fit(frame, np.arange(30) < 1)
+
+
+def test_the_tree_given_as_any_classifier_takes_the_same_path():
+    frame, labels = mixed_table(150)
+    own = SamplingWrapper("auroc", random_state=0).fit(frame, labels)
+    given = SamplingWrapper("auroc", estimator=C45Classifier(), random_state=0).fit(frame, labels)
+    assert given.level_ == own.level_ and given.path_ == pytest.approx(own.path_)
+    assert np.array_equal(given.predict_proba(frame), own.predict_proba(frame))
+
+
+def test_a_pipeline_gets_the_tables_own_names_levels_and_labels():
+    frame, labels = mixed_table(100)
+    frame["kind"] = frame["kind"].map(dict(enumerate("wxyz"))).astype(str)
+    encode = make_column_transformer((OneHotEncoder(), ["kind"]), remainder="passthrough")
+    wrapper = SamplingWrapper(estimator=make_pipeline(encode, GaussianNB()), folds=2)
+    wrapper.fit(frame, np.where(labels, "yes", "no"))
+    assert list(wrapper.estimator_[0].transformers_[0][1].categories_[0]) == list("wxyz")
+    assert set(wrapper.predict(frame)) == set(wrapper.estimator_.classes_) == {"yes", "no"}
+
+
+def test_with_a_classifier_it_passes_scikit_learns_checks():
+    check_estimator(SamplingWrapper(estimator=GaussianNB(), folds=2), on_skip=None)

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from rocviz.core.arrays import Bools, Floats
 from rocviz.core.errors import InputError
 from rocviz.learning.c45.columns import Columns, categories_of, numbered
-from rocviz.learning.c45.tree import SortedRows, Tree
+from rocviz.learning.c45.tree import SortedRows
 
 
 class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -52,7 +52,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"Only binary classification is supported. The labels have {len(classes)} "
                 "classes: call one positive and the rest negative."
             )
-        self.tree_ = self._grow(Columns.of(matrix, self.categories_), y != classes[0])
+        self._learn(Columns.of(matrix, self.categories_), y != classes[0], X, classes)
         self.classes_ = classes
         return self
 
@@ -69,8 +69,8 @@ class C45Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
-    def _grow(self, columns: Columns, labels: Bools) -> Tree:
-        return SortedRows(columns, labels).grow()
+    def _learn(self, columns: Columns, labels: Bools, X: Any, classes: Any) -> None:
+        self.tree_ = SortedRows(columns, labels).grow()
 
     def _numbered(self, X: Any) -> Any:
         if not self.categories_:

@@ -33,6 +33,16 @@ class Columns:
         categories = categories_of(frame)
         return cls.of(numbered(frame, categories), categories)
 
+    def like(self, original: Any, categories: Categories) -> Any:
+        """These rows in the form of the table that they came from, with its names and levels."""
+        if not isinstance(original, pd.DataFrame):
+            return self.values.T
+        frame = pd.DataFrame(self.values.T, columns=original.columns)
+        for position, levels in categories.items():
+            cells = pd.Index(levels).take(self.values[position].astype(int))
+            frame.isetitem(position, cells.astype(original.dtypes.iloc[position]).array)
+        return frame
+
     def take(self, rows: Ints | Bools) -> "Columns":
         numbers = np.flatnonzero(rows) if rows.dtype == bool else rows
         return Columns(self.values.take(numbers, axis=1), self.levels)

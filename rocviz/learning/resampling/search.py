@@ -1,16 +1,22 @@
 """Judging sampling levels by cross-validation, with the work shared between all who ask."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from rocviz.core.arrays import Bools, Ints
+from rocviz.core.arrays import Bools, Floats, Ints
 from rocviz.core.errors import InputError
+from rocviz.core.lazy import lazy
 from rocviz.learning.c45.columns import Columns
 from rocviz.learning.c45.tree import SortedRows, Tree
 from rocviz.learning.losses import Measures, Tally, sign_of
 from rocviz.learning.resampling.grid import SMOTE, Level, walk
 from rocviz.learning.resampling.smote import smote
+
+Learner = Callable[[Columns, Bools, Columns], Floats]
+"""From training rows and their labels to the probability that each of some others is positive."""
 
 
 def stratified_folds(labels: Bools, folds: int, rng: np.random.Generator) -> Ints:
@@ -36,9 +42,12 @@ class Pool:
         synthetic = smote(positives, SMOTE[-1] // 100, neighbours, rng)
         values = np.hstack([negatives.values, positives.values, synthetic])
         self.negatives, self.positives = negatives.values.shape[1], positives.values.shape[1]
-        self.rows = SortedRows(
-            Columns(values, columns.levels), np.arange(values.shape[1]) >= self.negatives
-        )
+        self.columns = Columns(values, columns.levels)
+        self.labels = np.arange(values.shape[1]) >= self.negatives
+
+    @lazy
+    def rows(self) -> SortedRows:
+        return SortedRows(self.columns, self.labels)
 
     def span(self, level: Level) -> tuple[int, int]:
         kept = max(round(self.negatives * level.negatives / 100), 1)
@@ -47,6 +56,10 @@ class Pool:
 
     def tree(self, level: Level) -> Tree:
         return self.rows.grow(*self.span(level))
+
+    def sample(self, level: Level) -> tuple[Columns, Bools]:
+        rows = np.arange(*self.span(level))
+        return self.columns.take(rows), self.labels[rows]
 
 
 @dataclass(frozen=True)
@@ -93,8 +106,20 @@ class Search:
                 self._scores[level] = self._cross_validated(level)
             return float(getattr(self._scores[level][bool(laplace)], guide))
 
-        best, visited = walk(lambda level: sign_of(guide) * score(level))
-        return Choice(best, {level: score(level) for level in visited})
+        return _walked(guide, score)
+
+    def choose_for(self, learner: Learner, guide: str) -> Choice:
+        """The same search, with any learner in the tree's place."""
+
+        @cache
+        def score(level: Level) -> float:
+            tallies = (
+                Tally.of(learner(*pool.sample(level), held_out), np.arange(len(labels)), labels)
+                for pool, held_out, labels in self.folds
+            )
+            return float(np.mean([getattr(tally.measures(), guide) for tally in tallies]))
+
+        return _walked(guide, score)
 
     def _cross_validated(self, level: Level) -> list[Measures]:
         """The mean over the folds, for frequency leaves and then for Laplace leaves."""
@@ -105,3 +130,8 @@ class Search:
             leaves = (tree.probabilities(laplace=laplace) for laplace in (False, True))
             by_fold.append([Tally.of(kind, nodes, labels).measures() for kind in leaves])
         return [Measures(*means) for means in np.mean(by_fold, axis=0)]
+
+
+def _walked(guide: str, score: Callable[[Level], float]) -> Choice:
+    best, visited = walk(lambda level: sign_of(guide) * score(level))
+    return Choice(best, {level: score(level) for level in visited})
