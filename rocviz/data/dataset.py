@@ -4,16 +4,27 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from rocviz.core.arrays import Bools
+from rocviz.core.arrays import Bools, Ints
+from rocviz.core.lazy import lazy
+
+MAX_LEVELS = 100
+"""One-hot encoding keeps this many levels of a category; the rarer ones share a column."""
+MOST_ONE_HOT_CELLS = 5_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Complete rows of features, each column float64 or categorical, and their labels."""
+    """Rows of features, each column float64 or categorical, and their labels.
+
+    Only an upload can have gaps (NaN) among its numbers, `gap_words` that its file wrote for
+    them, or `clusters`: a code for each row's patient, say. The studies know of none of these.
+    """
 
     name: str
     features: pd.DataFrame
     labels: Bools
+    gap_words: tuple[str, ...] = ()
+    clusters: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -21,3 +32,36 @@ class Dataset:
     @property
     def prior(self) -> float:
         return float(self.labels.mean())
+
+    @lazy
+    def levels(self) -> dict[str, list[str]]:
+        """Those of each categorical column."""
+        categorical = self.features.select_dtypes("category")
+        return {str(name): column.cat.categories.tolist() for name, column in categorical.items()}
+
+    @property
+    def one_hot_width(self) -> int:
+        sizes = [min(len(levels), MAX_LEVELS) for levels in self.levels.values()]
+        return self.features.shape[1] - len(sizes) + sum(sizes)
+
+    @property
+    def is_one_hot(self) -> bool:
+        """Whether the table is small enough for the pages to give each level a column."""
+        return len(self) * self.one_hot_width <= MOST_ONE_HOT_CELLS
+
+    @lazy
+    def has_gap(self) -> Bools:
+        """Which rows lack a number."""
+        return self.features.isna().any(axis=1).to_numpy()
+
+    @property
+    def for_studies(self) -> "Dataset":
+        """The complete rows, each taken to be independent. Always the same object."""
+        return self._complete if self.has_gap.any() or self.clusters is not None else self
+
+    @lazy
+    def _complete(self) -> "Dataset":
+        features = self.features[~self.has_gap].reset_index(drop=True)
+        for name in features.select_dtypes("category"):
+            features[name] = features[name].cat.remove_unused_categories()
+        return Dataset(self.name, features, self.labels[~self.has_gap], self.gap_words)

@@ -7,9 +7,6 @@ from rocviz.core.errors import InputError
 
 MEGABYTE = 1 << 20
 
-MAX_LEVELS = 100
-"""For training, a categorical column keeps this many levels; the rarer ones share a column."""
-
 
 @dataclass(frozen=True)
 class Limit:

@@ -1,4 +1,4 @@
-"""Fitting models on a data set's training rows, and scoring the rest."""
+"""Fitting models on a data set's training rows as the papers do, and scoring the rest."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from rocviz.core.arrays import Floats, Ints
 from rocviz.core.lazy import lazy
 from rocviz.core.roc.sample import Sample
 from rocviz.data.dataset import Dataset
-from rocviz.inputs.size_limits import MAX_LEVELS
 from rocviz.learning.models import Model
+from rocviz.learning.pipelines import describe_inputs, one_hot_encoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,24 +56,25 @@ class Training:
         scores[self.held_out] = estimator.predict_proba(inputs[self.held_out])[:, 1]
         preparation = self.encoder.steps if model.encoded else []
         pipeline = Pipeline([*preparation, ("model", estimator)])
+        describe_inputs(pipeline, self.dataset)
         return Fit(model, scores, lambda: pipeline)
 
 
 def sample_of(dataset: Dataset, fits: Iterable[Fit], rows: Ints) -> Sample:
     """The held-out `rows`, with each model's scores under its title."""
-    return Sample(dataset.labels[rows], {fit.model.title: fit.scores[rows] for fit in fits})
+    scores = {fit.model.title: fit.scores[rows] for fit in fits}
+    clusters = None if dataset.clusters is None else dataset.clusters[rows]
+    return Sample(dataset.labels[rows], scores, clusters=clusters)
 
 
 def _encoder(features: pd.DataFrame) -> Any:
     from sklearn.compose import ColumnTransformer
     from sklearn.pipeline import Pipeline
-    from sklearn.preprocessing import OneHotEncoder, StandardScaler
+    from sklearn.preprocessing import StandardScaler
 
     steps = [("standardise", StandardScaler())]
     if categorical := list(features.select_dtypes("category").columns):
-        one_hot = OneHotEncoder(
-            handle_unknown="infrequent_if_exist", max_categories=MAX_LEVELS, sparse_output=False
-        )
-        encode = ColumnTransformer([("levels", one_hot, categorical)], remainder="passthrough")
+        levels = ("levels", one_hot_encoder(), categorical)
+        encode = ColumnTransformer([levels], remainder="passthrough")
         steps.insert(0, ("encode", encode))
     return Pipeline(steps)

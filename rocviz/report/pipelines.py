@@ -1,11 +1,10 @@
 """A trained model as a file, and the code that takes new cases through it."""
 
 from collections.abc import Iterable
-from copy import copy
 from typing import Any
 from zipfile import ZIP_DEFLATED
 
-from rocviz.inputs.cells import SURELY_MISSING
+from rocviz.inputs.cells import MAYBE_MISSING, SURELY_MISSING
 from rocviz.inputs.roles.features import MISSING_LEVEL
 
 _SCORING = '''\
@@ -17,6 +16,7 @@ from rule import flag
 PIPELINES = {files!r}
 TRUSTED = {trusted!r}  # a file that holds any other type is refused
 GAPS = {gaps!r}
+NUMBER_GAPS = GAPS + {number_gaps!r}
 
 
 def flag_cases(cases):
@@ -41,9 +41,10 @@ def prepared(cases, pipeline):
             known |= {{plain(level): level for level in pipeline.levels_[name]}}
             features[name] = pd.Categorical([known.get(plain(c), str(c)) for c in cases[name]])
         else:
-            features[name] = cases[name].to_numpy(dtype=float)
-            if pd.isna(features[name]).any():
-                raise ValueError(f"A number is missing in {{name!r}}.")
+            gaps = {{*NUMBER_GAPS, *pipeline.gap_words_}}
+            features[name] = [float("nan" if plain(c) in gaps else c) for c in cases[name]]
+            if not pipeline.imputes_ and pd.isna(features[name]).any():
+                raise ValueError(f"A number is missing in {{name!r}}, as none was in training.")
     return pd.DataFrame(features)
 
 
@@ -65,24 +66,16 @@ def scoring_code(files: dict[str, str], pipelines: Iterable[Any]) -> str:
         name for each in pipelines for name in get_untrusted_types(data=pipeline_bytes(each))
     }
     return _SCORING.format(
-        files=files, trusted=sorted(trusted), gaps=sorted(SURELY_MISSING), missing=MISSING_LEVEL
+        files=files,
+        trusted=sorted(trusted),
+        gaps=sorted(SURELY_MISSING),
+        number_gaps=sorted(MAYBE_MISSING),
+        missing=MISSING_LEVEL,
     )
 
 
 def pipeline_bytes(pipeline: Any) -> bytes:
-    """A fitted pipeline in the skops format, with each categorical column's `levels_`."""
+    """A fitted pipeline in the skops format, with what `describe_inputs` noted on it."""
     from skops.io import dumps
 
-    saved = copy(pipeline)
-    saved.levels_ = _levels(pipeline[0])
-    return bytes(dumps(saved, compression=ZIP_DEFLATED))
-
-
-def _levels(first_step: Any) -> dict[str, list[Any]]:
-    if hasattr(first_step, "named_transformers_"):
-        encoder = first_step.named_transformers_["levels"]
-        columns = zip(encoder.feature_names_in_, encoder.categories_, strict=True)
-        return {str(name): levels.tolist() for name, levels in columns}
-    # The C4.5 tree takes categories as they are, and knows them by position.
-    by_position = getattr(first_step, "categories_", {})
-    return {str(first_step.feature_names_in_[k]): levels for k, levels in by_position.items()}
+    return bytes(dumps(pipeline, compression=ZIP_DEFLATED))

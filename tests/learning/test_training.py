@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rocviz.data.dataset import Dataset
-from rocviz.inputs.size_limits import MAX_LEVELS
+from rocviz.data.dataset import MAX_LEVELS, Dataset
 from rocviz.learning.models import MODELS
 from rocviz.learning.training import Training
 

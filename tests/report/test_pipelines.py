@@ -1,6 +1,7 @@
 import io
 import os
 import sys
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,12 @@ from skops.io import dumps
 from skops.io.exceptions import UntrustedTypesFoundException
 
 import rocviz
+from rocviz.data.dataset import Dataset
 from rocviz.inputs.roles.features import understand_features
+from rocviz.learning.cross_validation import Schedule, Step
+from rocviz.learning.fitting import Fitting
 from rocviz.learning.models import MODELS
-from rocviz.learning.training import Training
+from rocviz.learning.split import Parts
 from rocviz.report.pipelines import pipeline_bytes, scoring_code
 from tests.inputs.tables import roles_of
 
@@ -29,15 +33,22 @@ TABLE = {
     "fare": RNG.gamma(2, 20, ROWS).round(2),
     "label": LABELS.astype(int),
 }
+RAW = {
+    "age": RNG.choice([*map(str, range(20, 40)), "Unknown", "Unknown", "", "-"], ROWS),
+    "ward": RNG.choice(["11", "24", "32", ""], ROWS),
+}
 
 
 @pytest.fixture
 def exported(tmp_path, monkeypatch):
     """A model's held-out scores, its decision, and the scoring code run beside the downloads."""
 
-    def exported(model, table):
-        dataset, _ = understand_features(roles_of(table, label="label"))
-        fit = Training(dataset, np.arange(TRAINED), seed=0).fit(model)
+    def exported(model, table, as_study=True):
+        roles = roles_of(table, label="label", feature_kinds=(("ward", "category"),))
+        dataset, _ = understand_features(roles, keep_gaps=True)
+        train, rest = np.split(np.arange(ROWS), [TRAINED])
+        schedule = Schedule(Parts(train, rest, rest), Step(train, rest))
+        fit = Fitting(dataset, model, schedule, 0, as_study, keep=True).fit()
         scores = fit.scores[TRAINED:]
         decision = rocviz.select(LABELS[TRAINED:], {model.title: scores})
         decision.save(tmp_path / "rule.py")
@@ -55,10 +66,17 @@ def as_pandas_reads(table):
     return pd.read_csv(io.StringIO(pd.DataFrame(table).to_csv(index=False)))[TRAINED:]
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_the_users_own_file_gets_the_scores_and_flags_that_were_judged(name, exported):
-    scores, decision, code = exported(MODELS[name], TABLE)
-    cases = as_pandas_reads(TABLE)
+@pytest.mark.parametrize(
+    ("name", "way"),
+    [*product(MODELS, ["one-hot"]), *product(["lr", "c45"], ["study"]), ("lr", "large")],
+)
+def test_the_users_own_file_gets_the_scores_and_flags_that_were_judged(
+    name, way, exported, monkeypatch
+):
+    monkeypatch.setattr(Dataset, "is_one_hot", way != "large")
+    table = TABLE if way == "study" else TABLE | RAW
+    scores, decision, code = exported(MODELS[name], table, as_study=way == "study")
+    cases = as_pandas_reads(table)
     flagged = code["flag_cases"](cases)
     assert 0 < flagged.sum() < len(cases)
     np.testing.assert_array_equal(flagged, decision.predict(scores))

@@ -6,6 +6,7 @@ from typing import Literal
 from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import columns as kinds
 from rocviz.inputs.roles import vocabulary as words
+from rocviz.inputs.roles.feature_kinds import is_measurement
 from rocviz.inputs.roles.vocabulary import has_word, squeezed
 
 
@@ -96,7 +97,7 @@ def _never_feature(column: Column) -> str | None:
         return "ids"
     if squeezed(column.name) in words.WEIGHT_NAMES:
         return "row weights, which training does not use"
-    if not kinds.is_measurement(column):
+    if not is_measurement(column):
         spaces = sum(text.count(" ") for text in column.peek) / len(column.peek)
         if spaces >= 3 and len(column.peek) > 20:
             return "free text"

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from rocviz.core.arrays import Floats
-from rocviz.inputs.cells import is_number
 from rocviz.inputs.levels import key_of
 from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import vocabulary as words
@@ -111,15 +110,6 @@ def is_mostly_distinct(column: Column) -> bool:
 def is_mostly_repeated(column: Column) -> bool:
     """Few enough values to be categories, such as a region's id."""
     return len(column.peek) <= min(30, column.peek.total() / 5)
-
-
-def is_measurement(column: Column) -> bool:
-    """Whether a feature is a number. Values such as 2, 3, 4 and "5 or more" are categories."""
-    if column.number_share == 1:
-        return True
-    numbers = sum(map(is_number, column.peek))
-    recurring_word = any(count > 1 and not is_number(text) for text, count in column.peek.items())
-    return column.number_share >= 0.85 and not (numbers <= 12 and recurring_word)
 
 
 def agreement(columns: Sequence[Column]) -> float:

@@ -1,29 +1,34 @@
 """A table of features and a label, as a data set to train on."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from rocviz.core.arrays import Bools, Floats
+from rocviz.core.arrays import Bools
 from rocviz.core.errors import InputError
 from rocviz.core.roc.curves import curves_of
 from rocviz.core.roc.sample import Sample
-from rocviz.data.dataset import Dataset
+from rocviz.data.dataset import MAX_LEVELS, Dataset
 from rocviz.inputs.cells import counted, listed, quoted
 from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import account
-from rocviz.inputs.roles import columns as kinds
 from rocviz.inputs.roles.account import Account
+from rocviz.inputs.roles.feature_kinds import FeatureKind, is_measurement, numbers_of
 from rocviz.inputs.roles.hints import leakage_hints
 from rocviz.inputs.roles.label_column import rare_class_hints
-from rocviz.inputs.roles.roles import Roles
-from rocviz.inputs.size_limits import MAX_LEVELS, TRAINING_ROWS, check_size
+from rocviz.inputs.roles.roles import Choices, Roles
+from rocviz.inputs.size_limits import TRAINING_ROWS, check_size
 
 MISSING_LEVEL = "(missing)"
 _SCREENED_ROWS = 20_000
 
 
-def understand_features(roles: Roles) -> tuple[Dataset, Account]:
-    """A row that lacks its label or a number is dropped. A lacking category is a level."""
+def understand_features(roles: Roles, *, keep_gaps: bool = False) -> tuple[Dataset, Account]:
+    """A row that lacks its label is dropped, and a lacking category is a level.
+
+    A row that lacks a number is dropped too, as the studies need, unless told to `keep_gaps`.
+    """
     table, label, labels = roles.table, roles.label.name, roles.labels
     TRAINING_ROWS.check(len(table), "The table to train on has")
     columns, skipped = roles.features
@@ -32,32 +37,38 @@ def understand_features(roles: Roles) -> tuple[Dataset, Account]:
             " ".join(["No column is left to learn from.", *account.skipped_notes(skipped)])
             + " Choose the features, or add some."
         )
-    numbers = {column.name: _finite(column) for column in columns if kinds.is_measurement(column)}
-    gaps = {label: labels.missing} | {name: np.isnan(values) for name, values in numbers.items()}
+    numbers, words = {}, {}
+    for column in columns:
+        if kind_of(column, roles.choices) == "number":
+            chosen = column.name in dict(roles.choices.feature_kinds)
+            numbers[column.name], words[column.name] = numbers_of(column, chosen=chosen)
+    gaps = {label: labels.missing}
+    if not keep_gaps:
+        gaps |= {name: np.isnan(values) for name, values in numbers.items()}
     kept = ~np.logical_or.reduce(list(gaps.values()))
     dropped = len(table) - int(kept.sum())
     is_positive = labels.is_positive[kept]
     _check_enough_rows(is_positive, label, account.dropped_notes(dropped, gaps))
 
     categories = {c.name: _categories(c, kept) for c in columns if c.name not in numbers}
-    levels = {name: len(values.categories) for name, values in categories.items()}
-    width = len(numbers) + sum(min(count, MAX_LEVELS) for count in levels.values())
-    check_size(8 * len(is_positive) * width, "Encoded for training, the table would take")
     features = {name: values[kept] for name, values in numbers.items()} | categories
     frame = pd.DataFrame({column.name: features[column.name] for column in columns})
-    dataset = Dataset(table.name, frame, is_positive)
+    dataset = Dataset(table.name, frame, is_positive, tuple(sorted(set().union(*words.values()))))
+    if not keep_gaps:
+        check_one_hot_size(dataset)
 
     notes = [*account.reading_notes(table), account.label_note(label, labels)]
     notes += [f"Numbers: {listed(numbers, most=30)}."] if numbers else []
     notes += [f"Categories: {listed(categories, most=30)}."] if categories else []
-    if crowded := [name for name, count in levels.items() if count > MAX_LEVELS]:
-        notes.append(f"In {listed(crowded)}, the rarer of over {MAX_LEVELS} levels count as one.")
+    notes += [*_encoding_notes(dataset, keep_gaps), *_gap_notes(dataset, words)]
     notes += [*account.skipped_notes(skipped), *account.dropped_notes(dropped, gaps)]
+    filled = int(dataset.has_gap.sum())
     summary = [
         account.rows_summary(len(dataset), label, labels, dataset.prior),
         counted(len(columns), "feature"),
         *([f"{counted(len(skipped), 'column')} skipped"] if skipped else []),
         *([f"{counted(dropped, 'row')} dropped"] if dropped else []),
+        *([f"gaps filled in {counted(filled, 'row')}"] if filled else []),
     ]
     hints = (
         *leakage_hints(_single_aucs(dataset)),
@@ -69,15 +80,35 @@ def understand_features(roles: Roles) -> tuple[Dataset, Account]:
     return dataset, told
 
 
-def _finite(column: Column) -> Floats:
-    values = column.numbers()
-    # Trees compute in float32.
-    if (too_large := np.abs(values) > np.finfo(np.float32).max).any():
-        raise InputError(
-            f"{column.describe(int(too_large.argmax()))}, which is too large to train on. "
-            "Correct the cell, empty it to drop the row, or leave the column out."
+def kind_of(column: Column, choices: Choices) -> FeatureKind:
+    chosen = dict(choices.feature_kinds).get(column.name)
+    return chosen or ("number" if is_measurement(column) else "category")
+
+
+def check_one_hot_size(dataset: Dataset) -> None:
+    """The studies give each level a column, whatever the table's size."""
+    size = 8 * len(dataset) * dataset.one_hot_width
+    check_size(size, "Encoded for a study, the table would take")
+
+
+def _encoding_notes(dataset: Dataset, for_pages: bool) -> list[str]:
+    if for_pages and dataset.levels and not dataset.is_one_hot:
+        return ["In a table this large, each level of a category becomes its share of positives."]
+    crowded = [name for name, levels in dataset.levels.items() if len(levels) > MAX_LEVELS]
+    if not crowded:
+        return []
+    return [f"In {listed(crowded)}, the rarer of over {MAX_LEVELS} levels count as one."]
+
+
+def _gap_notes(dataset: Dataset, words: Mapping[str, set[str]]) -> list[str]:
+    parts = [f"{listed(sorted(own), 5)} in {quoted(name)}" for name, own in words.items() if own]
+    notes = [f"Read as gaps: {'; '.join(parts)}."] if parts else []
+    if lacking := [str(name) for name, column in dataset.features.items() if column.hasnans]:
+        notes.append(
+            f"Gaps in {listed(lacking)} get the training rows' median, and the models are told "
+            "where they were. A study leaves those rows out."
         )
-    return values
+    return notes
 
 
 def _categories(column: Column, kept: Bools) -> "pd.Categorical[str]":
@@ -111,7 +142,7 @@ def _single_aucs(dataset: Dataset) -> dict[str, float]:
     scores = {}
     for name, values in dataset.features.iloc[rows].items():
         if not isinstance(values.dtype, pd.CategoricalDtype):
-            scores[str(name)] = values.to_numpy()
+            scores[str(name)] = values.fillna(values.median() if values.count() else 0).to_numpy()
         elif 10 * values.nunique() <= len(rows):  # rarer levels would fit the labels by chance
             codes = values.cat.codes.to_numpy()
             shares = np.bincount(codes, labels) / np.bincount(codes).clip(min=1)

@@ -13,6 +13,7 @@ from rocviz.inputs.roles import columns as kinds
 from rocviz.inputs.roles import vocabulary as words
 from rocviz.inputs.roles.candidates import not_features, not_models, scores_or_features
 from rocviz.inputs.roles.classifiers import is_classifier_table
+from rocviz.inputs.roles.feature_kinds import FeatureKind
 from rocviz.inputs.roles.label_column import label_candidates, labels_in
 from rocviz.inputs.roles.long_tables import guess_id_column, guess_model_column
 from rocviz.inputs.roles.splits import is_split_column
@@ -30,6 +31,7 @@ class Choices:
     positive: str | None = None
     scores: tuple[str, ...] | None = None
     features: tuple[str, ...] | None = None
+    feature_kinds: tuple[tuple[str, FeatureKind], ...] = ()
     lower_is_positive: tuple[str, ...] = ()
     weights: str | None = None
     model_column: str | None = None

@@ -18,7 +18,6 @@ from rocviz.ui.decide.error_bars import error_bars_section, kept_bootstrap
 from rocviz.ui.decide.exports import exports_section
 from rocviz.ui.decide.inputs import conditions_input, ease, folded_input
 from rocviz.ui.decide.prior import prior_estimate_input
-from rocviz.ui.sidebar.source_panel import SEED, SPLIT
 from rocviz.ui.state.conditions import own_prior
 from rocviz.ui.state.source import Source
 from rocviz.ui.upload.state import current_upload
@@ -69,8 +68,7 @@ def _page(source: Source) -> None:
 
 def _origin(source: Source) -> Origin:
     if source.fits:
-        note = f"rocviz trained the models, with a {SPLIT.get()} split and the seed {SEED.get()}."
-        return Origin(source.title, (note,))
+        return Origin(source.title, (source.training,))
     upload = current_upload()
     if upload is None or (account := upload.interpretation.account) is None:
         return Origin(source.title)

@@ -59,9 +59,10 @@ def _warm_up() -> None:
     """Prepare the opening view while the first browser loads, and later what a change needs."""
     load_libraries()
     _packed_plotly()
+    from rocviz.learning.fitting import load_models
     from rocviz.learning.models import PAPER_MODELS
     from rocviz.ui.explore.scene import scene_content
-    from rocviz.ui.sidebar.trained import load_models, opening_source
+    from rocviz.ui.sidebar.trained import opening_source
 
     scene_content(opening_source())
     time.sleep(_FIRST_PLOT_SECONDS)

@@ -1,6 +1,6 @@
 """The sidebar of Explore and Decide: which data, and which models trained on it."""
 
-from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -8,15 +8,25 @@ from rocviz.core.errors import InputError
 from rocviz.core.numbers import percent
 from rocviz.data import catalog
 from rocviz.data.dataset import Dataset
+from rocviz.inputs.roles.features import check_one_hot_size
+from rocviz.learning.cross_validation import (
+    CROSS_VALIDATIONS,
+    AnySplit,
+    CrossValidation,
+    parse_split,
+)
 from rocviz.learning.models import MODELS, PAPER_MODELS, model_named
 from rocviz.learning.split import DEFAULT_SPLIT, PAPER_SPLITS, Split
 from rocviz.live.glossary import define
 from rocviz.study.plan import UPLOAD
 from rocviz.ui.sidebar.opening import OPENING_DATASET, OPENING_SEED
-from rocviz.ui.sidebar.trained import Progress, Trainer, built_in_source
+from rocviz.ui.sidebar.trained import Recipe, Trainer, built_in_source
+from rocviz.ui.sidebar.waiting import wait_for
+from rocviz.ui.state.links import AS_STUDY
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
 from rocviz.ui.streamlit_internals import Container
+from rocviz.ui.widgets.boxes import number_box, whole_number
 from rocviz.ui.widgets.text import literal, show_error
 
 MAX_SEED = 2**32 - 1
@@ -31,16 +41,11 @@ def _model_names(text: str) -> list[str]:
     return [name for name in MODELS if name in chosen]
 
 
-def _seed(text: str) -> int:
-    if not 0 <= (seed := int(text)) <= MAX_SEED:
-        raise ValueError(text)
-    return seed
-
-
 DATA = Setting("data", OPENING_DATASET, _data_name)
 CHOSEN_MODELS = Setting("models", list(PAPER_MODELS), _model_names)
-SPLIT = Setting("split", DEFAULT_SPLIT, Split.parse)
-SEED = Setting("seed", OPENING_SEED, _seed)
+SPLIT: Setting[AnySplit] = Setting("split", DEFAULT_SPLIT, parse_split)
+UPLOAD_SPLIT: Setting[AnySplit] = Setting("split", CrossValidation(), parse_split, scope=UPLOAD)
+SEED = Setting("seed", OPENING_SEED, whole_number(0, MAX_SEED))
 
 
 def source_panel() -> Source | None:
@@ -63,6 +68,7 @@ def _wants_upload() -> bool:
     def switch() -> None:
         built_in = st.session_state.get("last built-in", OPENING_DATASET)
         DATA.set(UPLOAD if st.session_state["origin"] == "Your own" else built_in)
+        _default_training()
 
     st.session_state["origin"] = "Your own" if uploading else "Built in"
     options = ["Built in", "Your own"]
@@ -72,7 +78,7 @@ def _wants_upload() -> bool:
     return uploading
 
 
-def _built_in(main: Container) -> Source:
+def _built_in(main: Container) -> Source | None:
     name = DATA.widget(
         st.selectbox,
         "Data set",
@@ -85,7 +91,8 @@ def _built_in(main: Container) -> Source:
         f"({percent(entry.prior)} of {entry.rows:,} rows)."
     )
     try:
-        return _trained(main, lambda *choices: built_in_source(name, *choices))
+        choices = _training_choices(SPLIT)
+        return wait_for(main, (name, *choices), partial(built_in_source, name, *choices))
     finally:
         link = f" [Source]({entry.link})" if entry.link else ""
         st.caption(f"Data: {literal(entry.credit)}. Licence: {literal(entry.licence)}.{link}")
@@ -102,10 +109,28 @@ def _uploaded(main: Container) -> Source | None:
     if st.session_state.get("trainer", (None,))[0] is not upload:
         st.session_state["trainer"] = (upload, Trainer(fits=14, sources=3, shared=False))
     trainer: Trainer = st.session_state["trainer"][1]
-    return _trained(main, lambda *choices: trainer.source(upload, upload.name, *choices))
+    split, seed, models = _training_choices(UPLOAD_SPLIT)
+    recipe = Recipe(split, seed, models, as_study=AS_STUDY.get() and isinstance(split, Split))
+    dataset = _as_in_study(upload) if recipe.as_study else upload
+    train = partial(trainer.source, dataset, upload.name, recipe)
+    return wait_for(main, (id(upload), recipe), train)
 
 
-def _trained(main: Container, train: Callable[[Split, int, list[str], Progress], Source]) -> Source:
+def _as_in_study(upload: Dataset) -> Dataset:
+    dataset = upload.for_studies
+    rows = "" if len(dataset) == len(upload) else f", on the {len(dataset):,} complete rows"
+    st.caption(f"Trained as in the study{rows}.")
+    st.button("Train on every row", on_click=_default_training)
+    check_one_hot_size(dataset)
+    return dataset
+
+
+def _default_training() -> None:
+    for setting in (SPLIT, UPLOAD_SPLIT, AS_STUDY):
+        setting.set(None)
+
+
+def _training_choices(splitting: Setting[AnySplit]) -> tuple[AnySplit, int, tuple[str, ...]]:
     models = CHOSEN_MODELS.widget(
         st.pills,
         "Models",
@@ -113,19 +138,19 @@ def _trained(main: Container, train: Callable[[Split, int, list[str], Progress],
         format_func=lambda name: MODELS[name].title,
         selection_mode="multi",
     )
-    left, right = st.columns([5, 4])
-    splits = sorted({*PAPER_SPLITS, SPLIT.get()})
-    split = SPLIT.widget(left.selectbox, "Split", splits, help=define("split"))
-    seed = SEED.widget(right.number_input, "Seed", 0, MAX_SEED, step=1, help=define("seed"))
+    left, right = st.columns([2, 1])
+    splits = list(dict.fromkeys([*CROSS_VALIDATIONS, *PAPER_SPLITS, splitting.get()]))
+    split = splitting.widget(
+        left.selectbox, "Split", splits, format_func=_split_title, help=define("split")
+    )
+    with right:
+        seed = number_box(SEED, "Seed", "a whole number from 0", help=define("seed"))
     if not models:
         raise InputError("No model is chosen. Choose at least one in the sidebar.")
+    return split, seed, tuple(models)
 
-    bar = main.container(key="fitting").empty()
 
-    def progress(done: int, title: str) -> None:
-        bar.progress(done / len(models), f"Fitting {title} ({done + 1} of {len(models)})")
-
-    try:
-        return train(split, seed, models, progress)
-    finally:
-        bar.empty()
+def _split_title(split: AnySplit) -> str:
+    if isinstance(split, Split):
+        return str(split)
+    return f"CV, {split.test}% test" if split.test else f"{split.folds}-fold CV"

@@ -17,6 +17,7 @@ class Source:
 
     `title` may be users' text. `prior` is the data's own share of positives, if it has one.
     `fits` holds the pipelines of models that rocviz trained, and is empty for uploaded scores.
+    `training` says how it trained them.
     """
 
     title: str
@@ -24,3 +25,4 @@ class Source:
     test: RocSpace | None
     prior: float | None
     fits: tuple[Fit, ...] = ()
+    training: str = ""

@@ -12,6 +12,7 @@ from rocviz.inputs.reading import Column, Table
 from rocviz.inputs.roles.roles import Roles
 from rocviz.paths import ASSETS
 from rocviz.ui.state.source import Source
+from rocviz.ui.upload.feature_controls import category_control
 from rocviz.ui.upload.state import Upload, choose
 from rocviz.ui.widgets.text import literal, show_error
 
@@ -39,6 +40,8 @@ def show_interpretation(upload: Upload) -> None:
     if isinstance(problem, Question) and found.roles:
         with above.container(border=True, key="upload-question"):
             _ask(problem, found.roles)
+            if problem.field == "positive":
+                _other_label(found.roles)
             _preview(found.roles.table)
     elif problem:
         with above.container():
@@ -104,6 +107,19 @@ def _ask(question: Question, roles: Roles) -> None:
             st.button(label, key=f"answer-{position}", on_click=answer, args=(option,))
 
 
+def _other_label(roles: Roles) -> None:
+    """If none of the classes on offer is right, the label column was guessed wrongly."""
+    key = "answer-label"
+    st.session_state[key] = roles.label.name
+    st.selectbox(
+        "Or is the label another column?",
+        roles.table.names,
+        key=key,
+        on_change=lambda: choose("label", st.session_state[key]),
+        width=280,
+    )
+
+
 def _preview(table: Table) -> None:
     """A question is easier to answer with the file in sight."""
     rows = range(min(len(table), _PREVIEW_ROWS))
@@ -133,6 +149,7 @@ def _controls(upload: Upload, roles: Roles) -> None:
     if label and kind == "features":
         features = _settled(lambda: [column.name for column in roles.features[0]])
         _select_several("Features", "features", others, features or ())
+        category_control([table[name] for name in features or ()], upload.choices)
     elif label and kind == "scores":
         _score_controls(upload, roles, others)
 

@@ -51,10 +51,10 @@ def upload_input(main: Container) -> Source | Dataset | None:
 
 
 def uploaded_dataset() -> Dataset | None:
-    """This visitor's table of features, if they have uploaded one and settled its questions."""
+    """This visitor's table of features as the studies take it, once its questions are settled."""
     upload = current_upload()
     data = upload.interpretation.data if upload else None
-    return data if isinstance(data, Dataset) else None
+    return data.for_studies if isinstance(data, Dataset) else None
 
 
 def _start(file: File) -> None:

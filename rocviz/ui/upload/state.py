@@ -88,7 +88,7 @@ class Upload:
 
     def _understand(self, roles: Roles) -> tuple[Source | Dataset, Account]:
         if roles.kind == "features":
-            return understand_features(roles)
+            return understand_features(roles, keep_gaps=True)
         with in_test_file():
             test = self.test_file.table if self.test_file else None
         understood = understand_models(roles, test)

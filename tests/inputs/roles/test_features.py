@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from rocviz.core.errors import InputError
+from rocviz.data.dataset import MAX_LEVELS
 from rocviz.inputs.questions import Question
 from rocviz.inputs.roles.features import understand_features
-from rocviz.inputs.size_limits import MAX_LEVELS
 from rocviz.learning.training import Training
 from rocviz.paths import ASSETS
+from rocviz.study.jobs.manifest import digest_of
 from tests.inputs.tables import LABELS, SVM, roles_of
 
 ROWS = 60
@@ -64,6 +65,31 @@ def test_gaps():
     assert account.skipped["bonus"] == "mostly missing" and "1 in 'age'" in account.notes[-1]
 
 
+def test_rows_with_gaps_are_kept_for_the_pages_and_left_out_of_the_studies():
+    table = TABLE | {"age": ["", *TABLE["age"][1:]], "port": ["Oslo", *TABLE["port"][1:]]}
+    whole, account = understand_features(roles_of(table), keep_gaps=True)
+    assert len(whole) == ROWS and "gaps filled in 1 row" in account.summary
+    complete, _ = understand_features(roles_of(table))
+    assert digest_of(whole.for_studies) == digest_of(complete)
+    assert whole.for_studies.levels == complete.levels != whole.levels
+
+
+@pytest.mark.parametrize(("word", "count"), [("Unknown", 1), ("unknown", 15), ("withheld", 4)])
+def test_a_word_for_a_gap_leaves_a_column_numeric(word, count):
+    ages = [*[word] * count, *TABLE["age"][count:]]
+    dataset, account = understand_features(roles_of(TABLE | {"age": ages}), keep_gaps=True)
+    np.testing.assert_equal(dataset.features.age.to_numpy(), [*[np.nan] * count, *ages[count:]])
+    assert f"Read as gaps: {word.lower()!r} in 'age'." in account.notes
+
+
+def test_each_column_can_be_switched():
+    codes = {"ward": [11, 24, 32] * 20}
+    assert read(codes)[0].features.ward.dtype == float
+    dataset, _ = read(codes, feature_kinds=(("ward", "category"), ("children", "number")))
+    assert dataset.levels["ward"] == ["11", "24", "32"]
+    assert dataset.features.children.tolist() == [int(c) for c in TABLE["children"] if c != "3+"]
+
+
 def test_one_class_against_the_rest():
     classes = {"class": ["low", "mid", "high"] * 20}
     dataset, _ = read(classes, label="class", positive="mid")
@@ -88,6 +114,7 @@ def test_thousands_of_levels_stay_narrow():
     ("changes", "message"),
     [
         ({"fare": ["free", *TABLE["fare"][1:]]}, "Row 2, column 'fare', holds 'free'"),
+        ({"fare": ["<5", "<5", *TABLE["fare"][2:]]}, "Row 2, column 'fare', holds '<5'"),
         ({"fare": ["inf", *TABLE["fare"][1:]]}, "Row 2, column 'fare'.* too large"),
         ({"survived": [1, 1, *[0] * (ROWS - 2)]}, "too few rows to split"),
     ],

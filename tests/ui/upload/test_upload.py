@@ -92,3 +92,18 @@ def test_a_new_role_for_a_column_takes_it_from_the_old_one():
     upload = upload.with_choice("lower_is_positive", ["w"]).with_choice("weights", "w")
     sample = upload.interpretation.data.validation.sample
     assert list(sample.scores) == ["forest"] and sample.weights[-1] == 15
+
+
+def test_a_wrongly_guessed_label_is_changed_beside_the_question():
+    table = {"class": ["a", "b", "c", "a"] * 2, "ill": LABELS, "forest": FOREST}
+    app = app_with(text_of(table))
+    assert result(app) is None and app.selectbox(key="answer-label").value == "class"
+    app.selectbox(key="answer-label").select("ill").run()
+    assert result(app).validation.sample.labels.tolist() == list(map(bool, LABELS))
+
+
+def test_a_column_is_switched_to_a_category_and_back():
+    app = opened(app_with().button(key="example-features.csv").click().run())
+    name = result(app).features.select_dtypes(float).columns[0]
+    assert name in result(app.multiselect(key="choice-categories").select(name).run()).levels
+    assert name not in result(app.multiselect(key="choice-categories").unselect(name).run()).levels
