@@ -18,8 +18,12 @@ lint: $(READY)
 
 setup: $(READY)
 
+# A .venv that an old Python made, or that was left half made, is made again.
+NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("rocviz needs Python 3.11 or \
+	later, not %d.%d. Name one, as in: make run PYTHON=python3.12" % sys.version_info[:2])
 $(READY): pyproject.toml requirements/dev.txt
-	$(PYTHON) -m venv .venv
+	@$(BIN)/python -c '$(NEW_ENOUGH); import pip' 2>/dev/null || { \
+		$(PYTHON) -c '$(NEW_ENOUGH)' && $(PYTHON) -m venv --clear .venv; }
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements/dev.txt -e .
 	$(BIN)/python -m compileall -q rocviz

@@ -26,4 +26,5 @@ def main() -> None:
     frame.run(st.navigation(sections, position="top"))
 
 
-app = st.App(main, routes=launch.routes(), lifespan=launch.lifespan)
+launch.set_session_lifetime()
+app = st.App(main, routes=launch.routes(), lifespan=launch.lifespan, middleware=launch.middleware())

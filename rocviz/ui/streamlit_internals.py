@@ -9,7 +9,21 @@ if TYPE_CHECKING:
 else:
     Container = Any
 
-__all__ = ["Container", "drop_uploaded_file", "empty_expired_sessions", "went_back"]
+__all__ = [
+    "Container",
+    "change_default",
+    "drop_uploaded_file",
+    "empty_expired_sessions",
+    "went_back",
+]
+
+
+def change_default(option: str, value: object) -> None:
+    """Set one of the server's options, unless the user has."""
+    from streamlit import config
+
+    if not config.is_manually_set(option):
+        config.set_option(option, value)
 
 
 def went_back() -> bool:

@@ -37,11 +37,11 @@ class Server(str):
 
 
 @contextmanager
-def serving(*command, env=None, port=None, base="", cwd=None):
+def serving(*command, env=None, host="127.0.0.1", port=None, base="", cwd=None):
     """Run `command` (by default `rocviz`) on a free port until the block ends."""
     port = port or free_port()
     settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
-    server = Server(f"http://127.0.0.1:{port}{base}")
+    server = Server(f"http://{host}:{port}{base}")
     with tempfile.TemporaryFile("a+b") as server.output:
         server.process = subprocess.Popen(
             command or [sys.executable, "-m", "rocviz"],
