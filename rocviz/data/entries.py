@@ -4,6 +4,7 @@ from rocviz.data.entry import Address, Bundled, Entry, Remote, Simulated
 
 _UCI = "https://archive.ics.uci.edu/static/public/"
 _UCI_LEGACY = "https://archive.ics.uci.edu/ml/machine-learning-databases/"
+_IMBALANCED = "https://zenodo.org/record/61452/files/benchmark-imbalanced-learn.tar.gz"
 
 
 def _simulated(number: int, rows: int, categorical: int, prior: float, noisy: bool) -> Entry:
@@ -379,7 +380,7 @@ ENTRIES = (
         source=Remote(
             "oil-spill.csv",
             "acd090bfa475d6247183c53683a344235136e4e9133d99259ae7fe692870c0f0",
-            library="imbalanced-learn",
+            arrays=Address(_IMBALANCED, ("x18data.npz",)),
             columns=tuple(f"feature_{number}" for number in range(1, 50)),
         ),
     ),
@@ -402,7 +403,7 @@ ENTRIES = (
         source=Remote(
             "mammography.csv",
             "7d3dea3f075f30bbdbb8980e7725684059b4fe3d0f850fadd0f635f6993d8730",
-            library="imbalanced-learn",
+            arrays=Address(_IMBALANCED, ("x25data.npz",)),
             columns=tuple(f"feature_{number}" for number in range(1, 7)),
             positive="'1'",
         ),
@@ -423,7 +424,7 @@ ENTRIES = (
         source=Remote(
             "covtype.data.gz",
             "614360d0257557dd1792834a85a1cdebfadc3c4f30b011d56afee7ffb5b15771",
-            library="scikit-learn",
+            (Address("https://ndownloader.figshare.com/files/5976039"),),
             columns=(
                 "elevation",
                 "aspect",

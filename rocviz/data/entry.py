@@ -27,7 +27,7 @@ class Simulated:
 
 @dataclass(frozen=True)
 class Address:
-    """A public copy of a file. `members` leads to it through zip archives, outermost first."""
+    """A public copy of a file. `members` leads to it through archives, outermost first."""
 
     url: str
     members: tuple[str, ...] = ()
@@ -37,14 +37,15 @@ class Address:
 class Remote:
     """A file to download, and how to read it. Its last column is the class.
 
-    It comes from the first of `addresses` that has it, or through `library`. A mirror holds it
-    as `<data set>/<file>`. Where `negative` is given, rows of any other class are left out.
+    It comes from the first of `addresses` that has it. With none, the same rows come as NumPy
+    `arrays` in a tar archive. A mirror holds the file as `<data set>/<file>`.
+    Where `negative` is given, rows of any other class are left out.
     """
 
     file: str
     sha256: str
     addresses: tuple[Address, ...] = ()
-    library: Literal["imbalanced-learn", "scikit-learn"] | None = None
+    arrays: Address | None = None
     separator: str = ","
     columns: tuple[str, ...] | None = None  # the features to keep, of a file with no header
     categorical: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import socket
+import tarfile
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,23 @@ from rocviz.data.entry import Address, Entry, Remote
 TABLE = b"size,kind,class\n1.5,a,1\n2,b,0\n,b,0\n3,a,0\n"
 
 
+class Faulty(SimpleHTTPRequestHandler):
+    """Serves files, and under /fault/ misbehaves as hosts and proxies do."""
+
+    def do_GET(self):
+        start, _, fault = self.path.rpartition("/")
+        if start != "/fault":
+            super().do_GET()
+        elif fault == "stall":
+            self.rfile.read()  # until the client gives up
+        elif fault != "hang-up":
+            body = b"\n<!DOCTYPE html><p>Sign in" if fault == "page" else gzip.compress(TABLE)[:-9]
+            self.send_response(200)
+            self.send_header("Content-Length", len(body) + 1000 * (fault == "cut"))
+            self.end_headers()
+            self.wfile.write(body)
+
+
 @pytest.fixture(autouse=True)
 def fresh_home(tmp_path, monkeypatch):
     monkeypatch.setenv("ROCVIZ_HOME", str(tmp_path / "home"))
@@ -36,9 +54,7 @@ def site(tmp_path):
     folder = tmp_path / "site"
     (folder / "toy").mkdir(parents=True)
     (folder / "toy/toy.csv").write_bytes(TABLE)
-    with HTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
-    ) as server:
+    with HTTPServer(("127.0.0.1", 0), partial(Faulty, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{server.server_port}")
         server.shutdown()
@@ -121,13 +137,28 @@ def test_a_machine_wide_copy_serves_a_new_home(site, add_toy, tmp_path):
     assert not (tmp_path / "home").exists()
 
 
-@pytest.mark.parametrize(("name", "file"), [("toy", "toy.csv"), ("oil", "oil-spill.csv")])
-def test_offline_it_says_what_is_missing_and_how_to_get_it(
-    name, file, add_toy, dead_url, monkeypatch
-):
-    monkeypatch.delenv("ROCVIZ_DATA_MIRROR")
-    monkeypatch.setitem(download.LIBRARY_HOSTS, "imbalanced-learn", dead_url)
-    add_toy(Address(f"{dead_url}/toy.csv"))
+@pytest.fixture
+def moved(monkeypatch):
+    """Give a built-in data set's public copy another address."""
+
+    def move(name, url, **changes):
+        entry, source = catalog.entry_named(name), catalog.entry_named(name).source
+        if source.arrays:
+            source = replace(source, arrays=replace(source.arrays, url=url))
+        else:
+            addresses = tuple(replace(address, url=url) for address in source.addresses)
+            source = replace(
+                source, addresses=addresses, sha256=changes.pop("sha256", source.sha256)
+            )
+        monkeypatch.setitem(catalog.CATALOG, name, replace(entry, source=source, **changes))
+        monkeypatch.delenv("ROCVIZ_DATA_MIRROR")
+
+    return move
+
+
+@pytest.mark.parametrize(("name", "file"), [("audit", "trial.csv"), ("oil", "oil-spill.csv")])
+def test_offline_it_says_what_is_missing_and_how_to_get_it(name, file, moved, dead_url):
+    moved(name, f"{dead_url}/file")
     assert not catalog.is_available(name)
     with pytest.raises(
         InputError, match=f"not be reached.*data fetch {name}.*MIRROR.*{name}/{file}"
@@ -135,35 +166,74 @@ def test_offline_it_says_what_is_missing_and_how_to_get_it(
         catalog.load(name)
 
 
-def test_a_librarys_copy_is_checked_by_its_counts(site, monkeypatch):
-    monkeypatch.delenv("ROCVIZ_DATA_MIRROR")
-    monkeypatch.setitem(download.LIBRARY_HOSTS, "imbalanced-learn", site.url)
-    found = SimpleNamespace(data=np.ones((11183, 6)), target=np.full(11183, -1))
-    monkeypatch.setattr("imblearn.datasets.fetch_datasets", lambda **_: {"mammography": found})
+@pytest.mark.parametrize("name", ["audit", "oil", "forest-cover"])
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("page", "sent a web page"),
+        ("cut", "dropped the connection"),
+        ("hang-up", "dropped the connection"),
+        ("stall", "did not answer in time"),
+        ("noise", "is damaged"),
+    ],
+)
+def test_a_bad_reply_gets_one_message(name, fault, cause, site, moved, capsys, monkeypatch):
+    if fault == "stall":
+        monkeypatch.setattr(download, "READ_SECONDS", 0.02)
+    moved(name, f"{site.url}/fault/{fault}")
+    assert main(["data", "fetch", name]) == 2
+    (line,) = [line for line in capsys.readouterr().err.splitlines() if "rocviz:" in line]
+    assert cause in line and not catalog.is_stored(name)
+
+
+def test_a_slow_host_gets_its_time(site, moved, monkeypatch):
+    waits, settimeout = [], socket.socket.settimeout
+    monkeypatch.setattr(
+        socket.socket, "settimeout", lambda self, wait: (waits.append(wait), settimeout(self, wait))
+    )
+    moved("oil", f"{site.url}/gone")
+    with pytest.raises(InputError, match="does not have it"):
+        catalog.load("oil")
+    assert min(filter(None, waits)) >= 10
+
+
+def test_arrays_are_those_that_imbalanced_learn_reads_and_are_checked_by_their_counts(
+    site, moved, tmp_path
+):
+    from imblearn.datasets import fetch_datasets
+
+    member = catalog.entry_named("mammography").source.arrays.members[0]
+    (folder := tmp_path / "zenodo").mkdir()
+    features = np.random.default_rng(0).integers(9, size=(11183, 6)).astype(float)
+
+    def publish(positives):
+        np.savez(
+            folder / member, data=features, label=np.where(np.arange(11183) < positives, 1, -1)
+        )
+        with tarfile.open(site.folder / "all.tar.gz", "w:gz", compresslevel=1) as archive:
+            archive.add(folder, ".")
+
+    moved("mammography", f"{site.url}/all.tar.gz")
+    publish(259)
     with pytest.raises(InputError, match="260 are expected"):
         catalog.load("mammography")
-    found.target[:260] = 1
-    assert catalog.load("mammography").features.shape == (11183, 6)
+    publish(260)
+    (theirs,) = fetch_datasets(
+        data_home=str(tmp_path), filter_data=("mammography",), download_if_missing=False
+    ).values()
+    ours = catalog.load("mammography")
+    assert np.array_equal(ours.features, theirs.data)
+    assert np.array_equal(ours.labels, theirs.target == 1)
 
 
-@pytest.mark.parametrize("mirror", [True, False])
-def test_forest_cover_is_ten_columns_of_two_cover_types(mirror, site, monkeypatch):
+def test_forest_cover_is_ten_columns_of_two_cover_types(site, moved, monkeypatch):
+    monkeypatch.setattr(download, "_ROWS_AT_ONCE", 3)
     rows = np.c_[np.arange(7 * 54).reshape(7, 54), np.arange(1, 8)]
     packed = gzip.compress("\n".join(",".join(map(str, row)) for row in rows).encode())
-    entry = catalog.entry_named("forest-cover")
-    source = replace(entry.source, sha256=hashlib.sha256(packed).hexdigest())
-    monkeypatch.setitem(
-        catalog.CATALOG, entry.name, replace(entry, rows=2, positives=1, source=source)
-    )
-    found = SimpleNamespace(data=rows[:, :54], target=rows[:, 54])
-    monkeypatch.setattr("sklearn.datasets.fetch_covtype", lambda **_: found)
-    monkeypatch.setitem(download.LIBRARY_HOSTS, "scikit-learn", site.url)
-    if mirror:
-        (site.folder / entry.name).mkdir()
-        (site.folder / entry.name / source.file).write_bytes(packed)
-    else:
-        monkeypatch.delenv("ROCVIZ_DATA_MIRROR")
-    dataset = catalog.load(entry.name)
+    (site.folder / "cover").write_bytes(packed)
+    sha256 = hashlib.sha256(packed).hexdigest()
+    moved("forest-cover", f"{site.url}/cover", sha256=sha256, rows=2, positives=1)
+    dataset = catalog.load("forest-cover")
     assert dataset.features.to_numpy().tolist() == rows[2:4, :10].tolist()
     assert list(dataset.labels) == [False, True]
 
