@@ -96,7 +96,7 @@ def test_the_page_opens_on_the_precomputed_headline():
 def test_bad_settings_get_a_message_and_no_start_button():
     app = opened(view="tables")
     app.session_state["open:Change the settings"] = True
-    app.run().text_input(key="headline:prior_ratios").set_value("half").run()
+    app.run().text_input(key="widget:headline-prior-ratios").set_value("half").run()
     assert "must be numbers" in app.sidebar.error[0].value and not app.sidebar.button
 
 

@@ -1,6 +1,6 @@
 """The settings of a new run: a preset, and whatever the visitor changes in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from rocviz.core.errors import InputError
+from rocviz.core.numbers import exact, parse_numbers
 from rocviz.data.catalog import CATALOG
 from rocviz.figures.selection_study.panels import title_of
 from rocviz.inputs.cells import counted
@@ -19,14 +20,25 @@ from rocviz.study.plan import UPLOAD
 from rocviz.study.selection.environments import MAX_REPEATS, MAX_SEED
 from rocviz.study.selection.presets import DEFAULT_PRESET, PRESETS
 from rocviz.study.selection.study import SelectionStudy, study_selectors
+from rocviz.ui.state.settings import Setting, one_of, some_of, switch
 from rocviz.ui.studies.run_panel import Request, on_demand, time_needed
 from rocviz.ui.upload.panel import uploaded_dataset
+from rocviz.ui.widgets.boxes import number_box, whole_number
+from rocviz.ui.widgets.text import literal
 
-RATIO_HELP = "The test set's share of positives, divided by the training set's."
-MISMATCH_HELP = (
-    "Selectors are also told a slope that is this many times the true one, as if the prior or "
-    "the costs had been guessed wrongly."
-)
+_TYPED = {
+    "prior_ratios": (
+        "Prior ratios",
+        "The test set's share of positives, divided by the training set's.",
+    ),
+    "costs_fn": ("FN costs", "The cost of a missed positive, where a false alarm costs 1."),
+    "mismatches": (
+        "Mismatches",
+        "Selectors are also told a slope that is this many times the true one, as if the prior or "
+        "the costs had been guessed wrongly.",
+    ),
+}
+"""The factors whose values are typed, each with its label and its help."""
 
 
 def new_run_form() -> Request:
@@ -35,29 +47,37 @@ def new_run_form() -> Request:
     titles = {name: preset.title for name, preset in PRESETS.items()}
     captions = [_caption(presets[name], _seconds(name)) for name in PRESETS]
     if upload is not None:
-        presets[UPLOAD] = replace(presets[DEFAULT_PRESET], datasets=(UPLOAD,))
-        titles[UPLOAD] = "Your table"
-        captions.append(_caption(presets[UPLOAD], presets[UPLOAD].total_seconds(upload)))
-    name = st.radio(
+        own = replace(presets[DEFAULT_PRESET], datasets=(UPLOAD,))
+        presets, titles[UPLOAD] = {UPLOAD: own} | presets, literal(upload.name)
+        captions.insert(0, _caption(own, own.total_seconds(upload)))
+    name = one_of("preset", presets, DEFAULT_PRESET if upload is None else UPLOAD).widget(
+        st.radio,
         "Preset",
         list(presets),
-        list(presets).index(DEFAULT_PRESET),
-        titles.__getitem__,
+        format_func=titles.__getitem__,
         captions=captions,
         label_visibility="collapsed",
     )
     if upload is None:
         st.caption("To study your own table of features, upload it on Explore first.")
-    changes: dict[str, Any] = {}
-    if settings := on_demand("Change the settings"):
-        with settings:
-            changes = _changes(presets[name], name, [*CATALOG, *[UPLOAD] * (upload is not None)])
-    covariate = st.checkbox(
+    datasets = {dataset: dataset for dataset in CATALOG}
+    if upload is not None:
+        datasets[UPLOAD] = upload.name
+    settings = _settings(presets[name], name, datasets)
+    # Changes count whether or not their boxes are drawn, so a form that has any opens on them.
+    changed = any(setting.get() != setting.default for setting in settings.values())
+    if box := on_demand("Change the settings", expanded=changed):
+        with box:
+            _draw(settings, datasets)
+    covariate = switch("then-covariate").widget(
+        st.checkbox,
         "Then measure covariate shift",
         help="For Figures 9, 14 and 18. It starts once the main results are up, and takes many "
         "times as long. You can also add it to a run later.",
     )
-    study = replace(presets[name], **changes)
+    chosen = {field: setting.get() for field, setting in settings.items()}
+    chosen |= {field: _numbers(chosen[field], label) for field, (label, _) in _TYPED.items()}
+    study = replace(presets[name], **chosen)
     stage = study.covariate_stage() if covariate else None
     return Request(study, upload if UPLOAD in study.datasets else None, stage)
 
@@ -73,42 +93,60 @@ def _seconds(preset: str) -> float:
     return PRESETS[preset].study.total_seconds()
 
 
-def _changes(preset: SelectionStudy, name: str, datasets: Sequence[str]) -> dict[str, Any]:
-    """Draw every widget before any is checked, so that a mistake in one hides no other."""
-    changes: dict[str, Any] = {}
-    typed = []
+def _settings(
+    preset: SelectionStudy, name: str, datasets: Iterable[str]
+) -> dict[str, Setting[Any]]:
+    """Each preset has its own changes, so choosing another starts from that one's values."""
 
-    def several(field: str, label: str, options: Sequence[str], **more: Any) -> None:
-        opening = getattr(preset, field)
-        chosen = st.multiselect(label, options, opening, key=f"{name}:{field}", **more)
-        changes[field] = tuple(chosen)
+    def address(field: str) -> str:
+        return f"{name}-{field.replace('_', '-')}"
 
-    def numbers(field: str, label: str, explanation: str) -> None:
-        opening = ", ".join(f"{value:g}" for value in getattr(preset, field))
-        text = st.text_input(label, opening, key=f"{name}:{field}", help=explanation)
-        typed.append((field, text, label))
+    offered = {"shifts": SHIFTS, "datasets": datasets, "models": MODELS}
+    offered["selectors"] = study_selectors()
+    return {
+        "repeats": Setting(address("repeats"), preset.repeats, whole_number(1, MAX_REPEATS)),
+        "seed": Setting(address("seed"), preset.seed, whole_number(0, MAX_SEED)),
+        "splits": Setting(address("splits"), preset.splits, _parts),
+        **{f: Setting(address(f), _written(getattr(preset, f)), _as_read) for f in _TYPED},
+        **{f: some_of(address(f), options, getattr(preset, f)) for f, options in offered.items()},
+    }
 
-    repeats = st.number_input("Repeats", 1, MAX_REPEATS, preset.repeats, key=f"{name}:repeats")
-    numbers("prior_ratios", "Prior ratios", RATIO_HELP)
-    numbers("costs_fn", "FN costs", "The cost of a missed positive, where a false alarm costs 1.")
-    numbers("mismatches", "Mismatches", MISMATCH_HELP)
-    splits = [str(split) for split in PAPER_SPLITS]
+
+def _draw(settings: Mapping[str, Setting[Any]], datasets: Mapping[str, str]) -> None:
+    def several(field: str, label: str, options: Iterable[str], **more: Any) -> None:
+        settings[field].widget(st.multiselect, label, list(dict.fromkeys(options)), **more)
+
+    number_box(settings["repeats"], "Repeats", f"a whole number from 1 to {MAX_REPEATS:,}")
+    for field, (label, explanation) in _TYPED.items():
+        settings[field].widget(st.text_input, label, help=explanation, autocomplete="off")
+    splits = (*map(str, PAPER_SPLITS), *settings["splits"].get())
     several("splits", "Splits", splits, accept_new_options=True, help=define("split"))
-    several("shifts", "Label shift", list(SHIFTS), format_func=lambda shift: SHIFTS[shift].title)
-    several(
-        "datasets", "Data sets", datasets, format_func=lambda n: n if n != UPLOAD else "your table"
-    )
-    several("models", "Models", list(MODELS), format_func=lambda model: MODELS[model].title)
+    several("shifts", "Label shift", SHIFTS, format_func=lambda shift: SHIFTS[shift].title)
+    several("datasets", "Data sets", datasets, format_func=datasets.__getitem__)
+    several("models", "Models", MODELS, format_func=lambda model: MODELS[model].title)
     several("selectors", "Selectors", study_selectors(), format_func=title_of)
-    seed = st.number_input(
-        "Seed", 0, MAX_SEED, preset.seed, key=f"{name}:seed", help=define("seed")
-    )
-    changes |= {field: _numbers(text, label) for field, text, label in typed}
-    return changes | {"repeats": repeats, "seed": seed}
+    wanted = f"a whole number from 0 to {MAX_SEED}"
+    number_box(settings["seed"], "Seed", wanted, help=define("seed"))
+
+
+def _parts(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, text.split(",")))
+
+
+def _written(numbers: Iterable[float]) -> str:
+    return ", ".join(map(exact, numbers))
+
+
+def _as_read(text: str) -> str:
+    """The box shows the numbers that the run will use. A mistake stays there, to be mended."""
+    try:
+        return _written(parse_numbers(text))
+    except InputError:
+        return text
 
 
 def _numbers(text: str, label: str) -> tuple[float, ...]:
     try:
-        return tuple(float(word) for word in text.replace(",", " ").split())
-    except ValueError:
+        return parse_numbers(text)
+    except InputError:
         raise InputError(f"{label} must be numbers with commas between, as in 0.5, 1, 2.") from None
