@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from rocviz.record.record import Outcome as Outcome
     from rocviz.record.record import Robustness as Robustness
     from rocviz.record.statistics import Statistics as Statistics
+    from rocviz.study.own.library import run_study as run_study
 
 _HOMES = {
     "Decision": "decision.decision",
@@ -35,6 +36,7 @@ _HOMES = {
     "Rule": "core.rules.base",
     "Statistics": "record.statistics",
     "load": "decision.library",
+    "run_study": "study.own.library",
     "select": "decision.library",
 }
 __all__ = list(_HOMES)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from rocviz.cli.streams import forgiving_streams
 from rocviz.core.errors import InputError
 
 COMMANDS = {
@@ -24,6 +25,7 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
 
+@forgiving_streams()
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser: argparse.ArgumentParser

@@ -1,7 +1,6 @@
 """What the studies' commands share: their data, their workers, their folder and their progress."""
 
 import sys
-import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,13 +10,11 @@ from rocviz.core.errors import InputError
 from rocviz.data.catalog import entry_named
 from rocviz.data.dataset import Dataset
 from rocviz.study.jobs.cluster import pool_for
-from rocviz.study.jobs.durations import about
+from rocviz.study.jobs.progress import ProgressLine
 from rocviz.study.jobs.runner import execute, stopping_on_signals
-from rocviz.study.jobs.runs import folder_for
+from rocviz.study.jobs.runs import run_for
 from rocviz.study.jobs.store import Run, S
 from rocviz.study.plan import UPLOAD
-
-_LOG_SECONDS = 15
 
 
 def add_run_arguments(parser: ArgumentParser) -> None:
@@ -54,11 +51,11 @@ def chosen_data(
     return names or tuple(default), None
 
 
-def run_study(study: S, arguments: Namespace, upload: Dataset | None = None) -> Run[S]:
+def finished_run(study: S, arguments: Namespace, upload: Dataset | None = None) -> Run[S]:
     """Start the run or resume it, and stay until it is finished."""
     if arguments.workers and arguments.scheduler:
         raise InputError("A scheduler has its own workers. Give --workers or --scheduler.")
-    run = Run.create(arguments.out or folder_for(study, upload), study, upload)
+    run = run_for(study, upload, folder=arguments.out)
     work_on(run, arguments)
     return run
 
@@ -66,12 +63,14 @@ def run_study(study: S, arguments: Namespace, upload: Dataset | None = None) -> 
 def work_on(run: Run[Any], arguments: Namespace) -> None:
     """Finish `run`, or exit as a stopped program does."""
     status = run.status()
+    if status.state == "damaged":
+        _say(f"The stored run is damaged: {status.reason}. What was lost is computed again.")
     if status.resumable:
         verb = "Resuming" if status.done else "Running"
         _say(f"{verb} {run.manifest.description}, in {run.folder}")
     with stopping_on_signals() as stop:
         pool = pool_for(arguments.workers, arguments.scheduler)
-        execute(run, pool, stop=stop, progress=_ProgressLine())
+        execute(run, pool, stop=stop, progress=ProgressLine())
     status = run.status()
     if status.state != "finished":
         _say(f"\nStopped after {status.done:,} of {status.total:,} units. This command resumes it.")
@@ -81,26 +80,10 @@ def work_on(run: Run[Any], arguments: Namespace) -> None:
     _say(f"Finished {status.total - status.failed:,} of {status.total:,} units, in {run.folder}")
 
 
-def exit_code(run: Run[Any]) -> int:
-    status = run.status()
-    return int(status.failed == status.total)
-
-
-class _ProgressLine:
-    """One line that is redrawn on a terminal, and a new line now and then in a log."""
-
-    def __init__(self) -> None:
-        self._logged = time.monotonic()
-
-    def __call__(self, done: int, total: int, seconds_left: float | None) -> None:
-        line = f"{done:,} of {total:,} units"
-        if seconds_left:
-            line += f", {about(seconds_left)} left"
-        if sys.stderr.isatty():
-            print(f"\r\x1b[K{line if done < total else ''}", end="", file=sys.stderr, flush=True)
-        elif time.monotonic() - self._logged >= _LOG_SECONDS:
-            self._logged = time.monotonic()
-            _say(line)
+def exit_code(*stages: Run[Any]) -> int:
+    """1 if any stage has nothing to show."""
+    statuses = [stage.status() for stage in stages]
+    return int(any(status.failed == status.total for status in statuses))
 
 
 def _own_table(arguments: Namespace) -> Dataset:

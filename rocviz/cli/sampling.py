@@ -5,7 +5,7 @@ import textwrap
 
 import pandas as pd
 
-from rocviz.cli.running import add_run_arguments, chosen_data, exit_code, run_study
+from rocviz.cli.running import add_run_arguments, chosen_data, exit_code, finished_run
 from rocviz.core.numbers import parse_share, percent
 from rocviz.learning.losses import MEASURES
 from rocviz.study.sampling.advice import Advice, advise, check_prior
@@ -48,7 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
     names, upload = chosen_data(arguments, DEFAULT_DATASETS)
     if upload is not None:
         check_table(upload)
-    finished = run_study(SamplingStudy(names, arguments.repeats, arguments.seed), arguments, upload)
+    study = SamplingStudy(names, arguments.repeats, arguments.seed)
+    finished = finished_run(study, arguments, upload)
     findings = []
     for name in names:
         results, paths, tallies = (

@@ -1,14 +1,15 @@
 """`rocviz study`: run the selection study, and print which selector did best."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 
 import pandas as pd
 
-from rocviz.cli.running import add_run_arguments, chosen_data, exit_code, run_study, work_on
+from rocviz.cli.running import add_run_arguments, chosen_data, exit_code, finished_run, work_on
 from rocviz.core.conditions import METRICS
-from rocviz.core.numbers import significant
+from rocviz.core.errors import InputError
+from rocviz.core.numbers import parse_number, significant
 from rocviz.learning.label_shift import SHIFTS
 from rocviz.learning.models import MODELS
 from rocviz.study.jobs.durations import about
@@ -18,12 +19,26 @@ from rocviz.study.selection.presets import DEFAULT_PRESET, PRESETS
 from rocviz.study.selection.study import SelectionStudy, study_selectors
 from rocviz.study.selection.summary import Summary, summarise
 
+
+def _number(text: str) -> float:
+    try:
+        return parse_number(text)
+    except InputError as error:
+        raise ArgumentTypeError(str(error).removesuffix(".")) from None
+
+
 _FACTORS = (
     ("--split", "splits", "A/B/C", str, "percentages for training, validation and test"),
     ("--shift", "shifts", "NAME", str, " or ".join(SHIFTS)),
-    ("--prior-ratio", "prior_ratios", "X", float, "the test prior over the training prior"),
-    ("--cost-fn", "costs_fn", "X", float, "the cost of a miss, where a false alarm costs 1"),
-    ("--mismatch", "mismatches", "X", float, "also tell selectors X times the slope; 1 for none"),
+    ("--prior-ratio", "prior_ratios", "X", _number, "the test prior over the training prior"),
+    ("--cost-fn", "costs_fn", "X", _number, "the cost of a miss, where a false alarm costs 1"),
+    (
+        "--mismatch",
+        "mismatches",
+        "X",
+        _number,
+        "also tell selectors X times the slope; 1 for none",
+    ),
     ("--model", "models", "NAME", str, ", ".join(MODELS)),
     ("--selector", "selectors", "NAME", str, ", ".join(study_selectors())),
 )
@@ -62,11 +77,12 @@ def run(arguments: Namespace) -> int:
     fields = ("repeats", "seed", *(factor[1] for factor in _FACTORS))
     given = {field: value for field in fields if (value := getattr(arguments, field)) is not None}
     study = replace(preset, datasets=datasets, **given)
-    finished = run_study(study, arguments, upload)
+    finished = finished_run(study, arguments, upload)
     _report(finished)
-    if arguments.covariate_shift:
-        work_on(finished.second_stage(study.covariate_stage()), arguments)
-    return exit_code(finished)
+    if not arguments.covariate_shift:
+        return exit_code(finished)
+    work_on(covariate := finished.second_stage(study.covariate_stage()), arguments)
+    return exit_code(finished, covariate)
 
 
 def _report(run: Run[SelectionStudy]) -> None:

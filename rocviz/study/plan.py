@@ -8,6 +8,8 @@ from dataclasses import dataclass, fields
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from rocviz.core.errors import InputError
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 KINDS = {
     "selection": "rocviz.study.selection.study:SelectionStudy",
+    "own": "rocviz.study.own.study:OwnMethodsStudy",
     "covariate": "rocviz.study.selection.covariate:CovariateStudy",
     "sampling": "rocviz.study.sampling.study:SamplingStudy",
 }
@@ -61,12 +64,20 @@ class Study(ABC):
     def describe(self) -> str:
         """A few words that tell this run from others in a list."""
 
+    def sure_tables(self) -> tuple[str, ...]:
+        """The tables that every unit adds rows to, unless it fails."""
+        return ()
+
+    def obstacle(self) -> str | None:
+        """Why this process cannot compute the study, if it cannot."""
+        return None
+
     def total_seconds(self, upload: Dataset | None = None) -> float:
         return sum(self.seconds(unit, upload) for unit in self.units())
 
     def settings(self) -> dict[str, Any]:
-        """The fields, as JSON holds them."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        """The fields that tell one study from another, as JSON holds them."""
+        values = {field.name: getattr(self, field.name) for field in fields(self) if field.compare}
         return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
 
     @classmethod
@@ -78,6 +89,8 @@ class Study(ABC):
 
 
 def study_kind(kind: str) -> type[Study]:
+    if kind not in KINDS:
+        raise InputError(f"There is no study {kind!r}. Use the rocviz that made the run.")
     module, name = KINDS[kind].split(":")
     study: type[Study] = getattr(import_module(module), name)
     return study

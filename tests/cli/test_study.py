@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 from rocviz.cli import running
 from rocviz.cli.main import main
 from rocviz.study.jobs.store import Run
-from tests.study.toy import InProcess, forget_main, own_table, wait_for
+from tests.study.toy import InProcess, own_table, wait_for
 
 SMALL = [
     *("study", "--dataset", "parkinsons", "--dataset", "simulated-2", "--repeats", "12"),
@@ -66,8 +66,7 @@ def test_a_killed_run_leaves_no_workers_and_resumes_to_identical_results(
     assert "Regret in expected cost" in said.out and "Friedman" in said.out
 
 
-def test_a_dask_cluster_gives_the_same_results(tmp_path, undisturbed, monkeypatch):
-    forget_main(monkeypatch)
+def test_a_dask_cluster_gives_the_same_results(tmp_path, undisturbed):
     distributed = pytest.importorskip("distributed")
     # Its workers have a home of their own, and are told nothing of the run's folder.
     with distributed.LocalCluster(

@@ -2,10 +2,8 @@
 
 import os
 import signal
-import sys
 import time
 from dataclasses import dataclass
-from types import ModuleType
 
 import numpy as np
 import pandas as pd
@@ -75,11 +73,6 @@ def own_table(seed=0, rows=90):
     labels = np.arange(rows) % 3 == 0
     features = {"x": rng.normal(labels), "kind": pd.Categorical(rng.choice(["u", "v"], rows))}
     return Dataset("mine.csv", pd.DataFrame(features), labels)
-
-
-def forget_main(monkeypatch):
-    """Streamlit's AppTest leaves its script as `__main__`, which a spawned worker would run."""
-    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
 
 
 def wait_for(condition, seconds=120):

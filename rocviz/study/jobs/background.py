@@ -11,6 +11,7 @@ from typing import Any
 
 from rocviz.core.errors import InputError
 from rocviz.study.jobs.cluster import pool_for
+from rocviz.study.jobs.files import Damage, cause_of
 from rocviz.study.jobs.pieces import reason_for
 from rocviz.study.jobs.queue import ticket
 from rocviz.study.jobs.quotas import check_room_in_queue, server_scheduler, server_workers
@@ -25,9 +26,9 @@ _NICENESS = 10
 def start(run: Run[Any]) -> None:
     """Queue whatever `run` and its second stages lack. It shows as active once this returns."""
     with _STARTING:
-        stages = [stage for stage in (run, *run.second_stages()) if stage.status().resumable]
+        stages = stages_to_start(run)
         for stage in stages:
-            stage.manifest.check_versions()
+            stage.check_can_go_on()
         if stages:
             check_room_in_queue()
             server_workers()
@@ -35,16 +36,30 @@ def start(run: Run[Any]) -> None:
             _launch(stage)
 
 
+def stages_to_start(run: Run[Any]) -> list[Run[Any]]:
+    stages = (run, *run.second_stages())
+    return [stage for stage in stages if stage.status().resumable and not stage.study.obstacle()]
+
+
+def _apart_from_server() -> dict[str, Any]:
+    """Options for a process that neither the server's Ctrl-C nor its closing terminal can reach."""
+    if sys.platform == "win32":
+        # A hidden console of its own, which workers share. With none, each would open a window.
+        apart = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        return {"creationflags": apart | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+    # A session of its own would get a full share of the processor under Linux, however nice.
+    return {"process_group": 0}
+
+
 def _launch(run: Run[Any]) -> None:
-    # A group of its own is out of reach of the server's Ctrl-C. A session of its own would
-    # get a full share of the processor under Linux, whatever its niceness.
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, str(run.folder)],
+        [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(run.folder)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        text=True,
-        process_group=0,
+        encoding="utf-8",
+        errors="replace",
+        **_apart_from_server(),
     )
     assert process.stdout is not None
     with process.stdout:
@@ -77,11 +92,14 @@ def _serve(run: Run[Any]) -> None:
         try:
             execute(run, pool_for(server_workers(), server_scheduler()), stop=stop)
         except Exception as error:  # the page is the only place where anyone will look
-            run.announce(reason=reason_for(error))
+            damaged = error.path.name if isinstance(error, Damage) else None
+            run.announce(reason=reason_for(error), damaged=damaged)
 
 
 if __name__ == "__main__":
     try:
         _serve(Run(Path(sys.argv[1])))
-    except (InputError, OSError) as problem:
-        _answer(reason_for(problem))
+    except InputError as problem:
+        _answer(str(problem))
+    except OSError as problem:
+        _answer(f"{cause_of(problem)}. Set ROCVIZ_HOME to a folder that rocviz can write to.")

@@ -19,19 +19,28 @@ if TYPE_CHECKING:
 _CONNECT_SECONDS = 10
 
 
-def pool_for(workers: int | None, scheduler: str | None) -> Pool:
+def pool_for(workers: int | None, scheduler: Any) -> Pool:
+    """`scheduler` is a Dask scheduler's address, a Dask client, or None for local workers."""
     return DaskPool(scheduler) if scheduler else LocalPool(workers)
 
 
 class DaskPool(Pool):
-    def __init__(self, address: str) -> None:
-        self._address = address
-        self._client: Any = None
+    """A client that the caller lends stays open afterwards."""
+
+    def __init__(self, scheduler: Any) -> None:
+        self._borrowed = not isinstance(scheduler, str)
+        self._client: Any = scheduler if self._borrowed else None
+        self._address = scheduler.scheduler.address if self._borrowed else scheduler
         self._datasets: dict[str, Any] = {}
         self._flying: dict[Any, int] = {}
         self._threads = 0
 
     def open(self, units: int) -> None:
+        if not self._borrowed:
+            self._connect()
+        self._check_workers()
+
+    def _connect(self) -> None:
         try:
             from distributed import Client
         except ImportError:
@@ -43,10 +52,11 @@ class DaskPool(Pool):
                 f"No Dask scheduler answers at {self._address}. "
                 "Check the address, which looks like tcp://HOST:8786."
             ) from None
-        self._check_workers()
 
     def close(self) -> None:
-        if self._client is not None:
+        self._flying.clear()  # Dask drops the tasks whose futures nobody holds
+        self._datasets.clear()
+        if self._client is not None and not self._borrowed:
             self._client.close()
 
     def has_room(self) -> bool:

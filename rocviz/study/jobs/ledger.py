@@ -2,10 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
+from rocviz.study.jobs.files import Damage
 from rocviz.study.jobs.pieces import UnitResult
 
 _SCHEMA = """
@@ -30,6 +32,13 @@ class Ledger:
         with closing(sqlite3.connect(self.path, timeout=60)) as connection:
             connection.executescript(_SCHEMA)
             yield LedgerWriter(connection)
+
+    def check(self) -> None:
+        """Raise Damage for a cut file. SQLite itself reads a cut last page as zeros."""
+        for (page_bytes,) in self._read("PRAGMA page_size") if self.count() else ():
+            with suppress(FileNotFoundError):
+                if self.path.stat().st_size % page_bytes:
+                    raise Damage(self.path)
 
     def positions(self) -> set[int]:
         return {position for (position,) in self._read("SELECT position FROM units")}
@@ -57,13 +66,25 @@ class Ledger:
     def _read(self, query: str, values: Sequence[str] = ()) -> list[Any]:
         """No rows where the ledger is yet to be made, or has been cleared away."""
         try:
-            address = f"{self.path.as_uri()}?mode=rw"
-            with closing(sqlite3.connect(address, uri=True, timeout=60)) as connection:
+            with closing(
+                sqlite3.connect(address_of(self.path), uri=True, timeout=60)
+            ) as connection:
                 return connection.execute(query, values).fetchall()
-        except sqlite3.OperationalError as error:
+        except sqlite3.DatabaseError as error:
             if "no such table" in str(error) or not self.path.exists():
                 return []
+            if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                raise Damage(self.path) from None
             raise
+
+
+def address_of(path: PurePath) -> str:
+    """A URI that opens the file, and never creates it.
+
+    `Path.as_uri` makes a network path's server the URI's host, which SQLite refuses. With its
+    slashes escaped, any path reaches the system as it was written.
+    """
+    return f"file:{quote(bytes(path), safe='')}?mode=rw"
 
 
 class LedgerWriter:

@@ -11,8 +11,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from rocviz.core.errors import InputError
-from rocviz.study.jobs.files import read_json, write_json
+from rocviz.study.jobs.files import Damage, read_json, write_json
 from rocviz.study.plan import Study
 
 if TYPE_CHECKING:
@@ -57,7 +59,7 @@ class Manifest:
     @classmethod
     def read(cls, path: Path) -> Manifest:
         try:
-            content = read_json(path)
+            content = read_json(path, dict[str, Any])
             if content is None:
                 raise InputError(f"There is no run in {path.parent}. Start one.")
             if content["format"] != FORMAT:
@@ -65,8 +67,10 @@ class Manifest:
                     f"The run in {path.parent} has format {content['format']}, and this rocviz "
                     f"reads format {FORMAT}. Use the rocviz that made it, or another folder."
                 )
-            return cls(**content)
-        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
+            manifest = msgspec.convert(content, cls)
+            msgspec.convert(manifest.created, datetime)
+            return manifest
+        except (Damage, KeyError, msgspec.ValidationError):
             raise InputError(f"{path} does not describe a run. Use another folder.") from None
 
     def write(self, path: Path) -> None:

@@ -6,10 +6,13 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from abc import ABC, abstractmethod
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from rocviz.study.jobs.pieces import UnitResult, perform
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _MOST_WORKERS_UNASKED = 8
+_HIDING = threading.Lock()
 
 
 class Pool(ABC):
@@ -98,7 +102,8 @@ class LocalPool(Pool):
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(target=_work, args=(theirs,), daemon=True)
-        process.start()
+        with _main_module_hidden():
+            process.start()
         theirs.close()
         self._processes[ours] = process
 
@@ -107,6 +112,20 @@ class LocalPool(Pool):
         process.kill()
         process.join()
         pipe.close()
+
+
+@contextmanager
+def _main_module_hidden() -> Iterator[None]:
+    """A spawned process begins by running the caller's script, which would start the study anew.
+
+    Workers need nothing from that script: what it defines reaches them pickled whole.
+    """
+    with _HIDING:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
 
 
 def default_workers() -> int:

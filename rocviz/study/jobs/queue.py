@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from rocviz.study.jobs.files import is_held
+from rocviz.study.jobs.files import is_held, tidy
 from rocviz.study.jobs.runs import runs_folder
 
 
@@ -34,7 +34,7 @@ class Ticket:
             return 1
         for earlier in _folder().glob("*.ticket"):
             if earlier < self._path and not is_held(earlier):
-                earlier.unlink(missing_ok=True)
+                tidy(earlier)
         return 0
 
 
@@ -47,4 +47,4 @@ def ticket() -> Iterator[Ticket]:
             yield Ticket(path, turn)
     finally:
         turn.release(force=True)
-        path.unlink(missing_ok=True)
+        tidy(path)

@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from rocviz.core.errors import InputError
+from rocviz.study.jobs.files import cause_of
 from rocviz.study.jobs.ledger import LedgerWriter
 from rocviz.study.jobs.pieces import UnitResult, reason_for
 from rocviz.study.jobs.pools import STOP_SIGNALS, Pool
@@ -56,7 +57,7 @@ def execute(
     """Finish `run`, unless it is cancelled or stopped. Units that failed before are tried again."""
     if (status := run.status()).state == "finished" and not status.failures:
         return
-    run.manifest.check_versions()
+    run.check_can_go_on()
     try:
         with run.claim():
             if run.status().state == "finished":
@@ -66,9 +67,8 @@ def execute(
             if complete:
                 run.finish()
     except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
         raise InputError(
-            f"The run was interrupted: {cause}. What it had finished is kept. "
+            f"The run was interrupted: {cause_of(error)}. What it had finished is kept. "
             "Put that right, and resume it."
         ) from error
 

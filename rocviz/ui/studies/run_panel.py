@@ -1,6 +1,7 @@
 """Starting a study's run from the sidebar, and choosing which run the page shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -13,8 +14,9 @@ from rocviz.study.jobs import background
 from rocviz.study.jobs.durations import about
 from rocviz.study.jobs.pools import default_workers
 from rocviz.study.jobs.quotas import check_fit_to_share, check_room_to_store, server_workers
-from rocviz.study.jobs.runs import Visitor, folder_for, runs_for
-from rocviz.study.jobs.store import MANIFEST, Run, S
+from rocviz.study.jobs.runs import Visitor, folder_for, run_for, runs_for
+from rocviz.study.jobs.store import KEEPING, Run, S
+from rocviz.study.jobs.titles import titles_of
 from rocviz.study.plan import Study
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.visitor import current_visitor
@@ -23,6 +25,7 @@ from rocviz.ui.studies.run_status import run_details, run_status
 from rocviz.ui.widgets.text import show_error
 
 _START_SECONDS = 4
+_JOINED = "note on joining a run"
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def chosen_run(kind: type[Study]) -> Setting[str]:
 
 
 def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | None:
-    """Draw the panel. Without a run, the page already says how to get one."""
+    """Draw the panel. Without a run to show, the page already says how to get one."""
     chosen = chosen_run(kind)
     with st.sidebar:
         form_place = st.container()
@@ -79,16 +82,27 @@ def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | Non
             label_visibility="collapsed",
         )
     with buttons, st.container(horizontal=True):
-        run_details(run, visitor, on_delete=lambda: chosen.set(""))
+        run_details(run, visitor, on_leaving=lambda: _leave(chosen))
+    if note := st.session_state.get(_JOINED, {}).get(run.id):
+        st.info(note, icon=":material/group:")
     run_status(run, visitor)
-    return run
+    return None if run.status().state == "damaged" else run
 
 
-def on_demand(label: str) -> Container | None:
+def _leave(chosen: Setting[str]) -> None:
+    chosen.set("")
+    st.session_state.pop(_JOINED, None)
+
+
+def on_demand(label: str, *, expanded: bool = False) -> Container | None:
     """An expander, or None until it is first opened: a browser loads even what a shut one holds.
 
     From then on it is always filled, so that shutting it does not reset its widgets.
     """
+    if expanded and (
+        f"opened:{label}" not in st.session_state or f"open:{label}" not in st.session_state
+    ):
+        st.session_state[f"open:{label}"] = True
     box = st.expander(label, key=f"open:{label}", on_change="rerun")
     if box.open:
         st.session_state[f"opened:{label}"] = True
@@ -102,30 +116,44 @@ def time_needed(cpu_seconds: float) -> str:
 
 def launch(request: Request, visitor: Visitor) -> Run[Any]:
     """The run that does what is asked: one that exists, or a new one, queued."""
-    folder = folder_for(request.study, request.upload, visitor.mark)
-    if is_new := not (folder / MANIFEST).exists():
-        check_room_to_store(visitor, request.upload_bytes)
-    elif _needs_no_work(existing := Run[Any](folder), request):
-        return existing
-    check_fit_to_share(visitor, request.cpu_seconds)
-    run = Run.create(folder, request.study, request.upload, visitor.mark)
-    if request.second_stage is not None:
-        run.second_stage(request.second_stage, visitor.mark)
+    with KEEPING:
+        existing = _existing(request, visitor)
+        if existing is None:
+            check_room_to_store(visitor, request.upload_bytes)
+        # Opening a run that is finished or under way costs nothing, so no limit applies.
+        if existing is None or _needs_work(existing, request):
+            check_fit_to_share(visitor, request.cpu_seconds)
+        run = run_for(request.study, request.upload, visitor.mark)
+        if request.second_stage is not None:
+            run.second_stage(request.second_stage, visitor.mark)
     try:
         background.start(run)
     except InputError:
-        if is_new and not run.is_active():
-            run.delete()
+        if existing is None and not run.is_active():
+            visitor.let_go(run)
         raise
     return run
 
 
-def _needs_no_work(run: Run[Any], request: Request) -> bool:
-    """Opening a run that is finished or under way costs nothing, so no limit applies."""
-    stages = run.second_stages()
-    if request.second_stage is not None and not stages:
-        return False
-    return not any(stage.status().resumable for stage in (run, *stages))
+def _existing(request: Request, visitor: Visitor) -> Run[Any] | None:
+    try:
+        return Run(folder_for(request.study, request.upload, visitor.mark))
+    except (InputError, OSError):
+        return None
+
+
+def _needs_work(run: Run[Any], request: Request) -> bool:
+    lacks_stage = request.second_stage is not None and not run.second_stages()
+    return lacks_stage or bool(background.stages_to_start(run))
+
+
+@contextmanager
+def reading_runs() -> Iterator[None]:
+    """Some damage shows only when a table is read. The run then says so, and offers a repair."""
+    try:
+        yield
+    except InputError as error:
+        show_error(error)
 
 
 @st.fragment
@@ -141,22 +169,33 @@ def _new_run(form: Callable[[], Request | None], visitor: Visitor, chosen: Setti
                 "run. It is never shown to other visitors."
             )
         if st.button("Start", type="primary", icon=":material/play_arrow:", width="stretch"):
-            chosen.set(launch(request, visitor).id)
+            note = _joining(_existing(request, visitor), visitor)
+            chosen.set(run_id := launch(request, visitor).id)
+            st.session_state[_JOINED] = {run_id: note}
             st.rerun()
         st.caption(f"Takes {time_needed(request.cpu_seconds)}. You can close the tab meanwhile.")
     except InputError as error:
         show_error(error)
 
 
+def _joining(run: Run[Any] | None, visitor: Visitor) -> str | None:
+    """What to tell a visitor who asks for a run that is there already."""
+    if run is None:
+        return None
+    if visitor.keeps(run):
+        return "You had already asked for these settings, so this is that run."
+    return "Someone had already asked for these settings, so you have joined their run."
+
+
 def _labels(runs: Sequence[Run[Any]]) -> dict[str, str]:
     behind_utc = timedelta(minutes=st.context.timezone_offset or 0)
     labels: dict[str, str] = {}
-    for run in runs:
-        label = f"Precomputed: {run.manifest.description}"
+    for run, title in zip(runs, titles_of(runs), strict=True):
+        label = f"Precomputed: {title}"
         if not run.precomputed:
             began = datetime.fromisoformat(run.manifest.created) - behind_utc
             state = run.status().state.capitalize()
-            label = f"{state}: {run.manifest.description} · {began.day} {began:%b %Y, %H:%M}"
+            label = f"{state}: {title} · {began.day} {began:%b %Y, %H:%M}"
         while label in labels.values():
             label += " "
         labels[run.id] = label

@@ -13,12 +13,13 @@ from rocviz.study.jobs import background
 from rocviz.study.jobs.durations import about
 from rocviz.study.jobs.quotas import check_fit_to_share
 from rocviz.study.jobs.runs import Visitor
-from rocviz.study.jobs.store import Run, Status
+from rocviz.study.jobs.status import Status
+from rocviz.study.jobs.store import Run
 from rocviz.ui.studies.run_figures import REFRESH_SECONDS
 from rocviz.ui.widgets.text import literal, show_error
 
 _POLL_SECONDS = 1.5
-_NOT_YOURS = "Only the browser that started this run can do that."
+_ICONS = {"Leave": "logout", "Delete": "delete"}
 
 
 def run_status(run: Run[Any], visitor: Visitor) -> None:
@@ -40,13 +41,16 @@ def run_status(run: Run[Any], visitor: Visitor) -> None:
             if now.state != then.state or (now.done > then.done and (due or not then.done)):
                 st.rerun()
         for stage, status in zip(stages, statuses, strict=True):
-            name = "" if stage is run else f"{stage.manifest.description.capitalize()}. "
-            _stage(stage, status, visitor, name)
+            _stage(run, stage, status, visitor)
 
     draw()
+    if run.manifest.private:
+        st.caption(":material/lock: This run stores your table. Deleting the run removes it.")
+    elif visitor.keeps(run) and visitor.others_keep(run):
+        st.caption(":material/group: You share this run. It stays until all of you have left it.")
 
 
-def run_details(run: Run[Any], visitor: Visitor, on_delete: Callable[[], None]) -> None:
+def run_details(run: Run[Any], visitor: Visitor, on_leaving: Callable[[], None]) -> None:
     manifest = run.manifest
     with st.popover("Details", icon=":material/info:"):
         lines = [
@@ -60,32 +64,47 @@ def run_details(run: Run[Any], visitor: Visitor, on_delete: Callable[[], None]) 
         if visitor.own_machine:
             lines.append(f"folder: {run.folder}")
         st.text("\n".join(lines))
-    if not visitor.owns(run):
+    if not visitor.keeps(run):
         return
-    with st.popover("Delete", icon=":material/delete:", key=f"delete:{run.id}"):
-        st.write("Delete this run and its results" + " and your table" * manifest.private + "?")
-        if st.button("Delete for good", type="primary"):
+    if visitor.others_keep(run):
+        label, confirmation = "Leave", "Leave this run"
+        question = "Others keep this run too, so it stays for them. Stop keeping it yourself?"
+    else:
+        label, confirmation = "Delete", "Delete for good"
+        question = "Delete this run and its results" + " and your table" * manifest.private + "?"
+    with st.popover(label, icon=f":material/{_ICONS[label]}:", key=f"{label}:{run.id}"):
+        st.write(question)
+        # Keyed by what it says: a click on "Leave" must not delete a run that others have left.
+        if st.button(confirmation, type="primary", key=confirmation):
             try:
-                with suppress(FileNotFoundError):  # another tab was first
-                    run.delete()
+                visitor.let_go(run)
             except InputError as error:
                 show_error(error)
             else:
-                on_delete()
+                on_leaving()
                 st.rerun()
 
 
-def _stage(run: Run[Any], status: Status, visitor: Visitor, name: str) -> None:
+def _stage(run: Run[Any], stage: Run[Any], status: Status, visitor: Visitor) -> None:
+    name = "" if stage is run else f"{literal(stage.manifest.description.capitalize())}. "
+    obstacle = stage.study.obstacle()
     if status.state != "finished" or status.failures:
         with st.container(horizontal=True, vertical_alignment="center"):
             bar = st.progress(status.done / status.total, name + _standing(status))
-            problem = _button(run, status, visitor)
-        if status.active and run.should_stop():
+            if status.active:
+                _cancel_button(run, stage, visitor)
+            problem = status.resumable and not obstacle and _resume(run, stage, status, visitor)
+        if status.active and stage.should_stop():
             bar.progress(status.done / status.total, f"{name}Cancelling…")
         if problem:
             show_error(problem)
-    if status.state == "interrupted" and status.reason:
+    if status.state == "damaged":
+        cause = f"{name}This run is damaged: {literal(status.reason or '')}."
+        st.warning(f"{cause} Its results cannot be shown.", icon=":material/warning:")
+    elif status.state == "interrupted" and status.reason:
         st.warning(literal(status.reason), icon=":material/warning:")
+    if status.resumable and obstacle:
+        st.caption(literal(obstacle))
     if status.failures:
         lines = (
             f"- **{literal(run.title_of(failure.dataset))}**, {counted(failure.units, 'unit')}: "
@@ -93,8 +112,6 @@ def _stage(run: Run[Any], status: Status, visitor: Visitor, name: str) -> None:
             for failure in status.failures
         )
         st.warning("These units failed, and are missing from the results:\n" + "\n".join(lines))
-    if run.manifest.private and not name:
-        st.caption(":material/lock: This run stores your table. Deleting the run removes it.")
 
 
 def _standing(status: Status) -> str:
@@ -104,30 +121,36 @@ def _standing(status: Status) -> str:
     if status.state == "running":
         left = f", {about(status.seconds_left)} left" if status.seconds_left else ""
         return f"Running: {units}{left}"
+    if status.state == "damaged":
+        return "Damaged"
     if status.state == "finished":
         return f"Finished, but {status.failed:,} of {status.total:,} units failed"
     return f"{status.state.capitalize()} after {units}" + ", which are kept" * (status.done > 0)
 
 
-def _button(run: Run[Any], status: Status, visitor: Visitor) -> InputError | None:
-    """Anyone may resume a run, as anyone may ask for the same one."""
-    key = f"{run.folder.name}:{status.active}"
-    if status.active:
-        # A callback, since a redraw for new results can end the script before it gets here.
-        options: dict[str, Any] = (
-            {"on_click": run.cancel}
-            if visitor.owns(run)
-            else {"disabled": True, "help": _NOT_YOURS}
-        )
-        st.button("Cancel", key=key, icon=":material/stop:", **options)
-        return None
-    label = "Try again" if status.state == "finished" else "Resume"
-    if st.button(label, key=key, icon=":material/play_arrow:"):
+def _cancel_button(run: Run[Any], stage: Run[Any], visitor: Visitor) -> None:
+    def cancel() -> None:
+        with suppress(OSError):
+            if visitor.owns(run):  # someone may have joined since the button was drawn
+                stage.cancel()
+
+    # A callback, since a redraw for new results can end the script before it gets here.
+    options: dict[str, Any] = {"on_click": cancel}
+    if not visitor.owns(run):
+        options = {"disabled": True, "help": "Someone else is waiting for this run."}
+    st.button("Cancel", key=f"cancel:{stage.folder.name}", icon=":material/stop:", **options)
+
+
+def _resume(run: Run[Any], stage: Run[Any], status: Status, visitor: Visitor) -> InputError | None:
+    """Anyone may resume a run, as anyone may ask for the same one. They then keep it too."""
+    label = {"finished": "Try again", "damaged": "Compute again"}.get(status.state, "Resume")
+    if st.button(label, key=f"resume:{stage.folder.name}", icon=":material/play_arrow:"):
         try:
             share_left = 1 - (status.done - status.failed) / status.total
-            check_fit_to_share(visitor, share_left * run.study.total_seconds(run.upload()))
-            background.start(run)
+            check_fit_to_share(visitor, share_left * stage.study.total_seconds(stage.upload()))
+            background.start(stage)
         except InputError as error:
             return error
+        visitor.join(run)
         st.rerun()
     return None

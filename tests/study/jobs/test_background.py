@@ -1,7 +1,9 @@
 """The queue, and whose runs are whose. A ticket held here keeps the runs from doing any work."""
 
+import io
 import os
 from dataclasses import replace
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -62,12 +64,37 @@ def test_runs_wait_their_turn_and_stop_when_told(monkeypatch):
     assert not living_tickets() and not third.folder.exists()
 
 
-def test_asking_for_a_run_that_exists_opens_it_and_its_starter_keeps_it():
+@pytest.mark.parametrize(("first", "last"), [(ANN, BOB), (BOB, ANN)])
+def test_a_run_stays_until_all_who_asked_for_it_have_let_go(first, last):
     ours = asked_by(ANN)
-    theirs = asked_by(BOB, replace(STUDY, prior_ratios=(1.25, 1, 0.75, 0.5)))
-    assert theirs.id == ours.id
-    assert [visitor.owns(theirs) for visitor in (ANN, BOB, OWNER)] == [True, False, True]
+    assert [visitor.owns(ours) for visitor in (ANN, BOB, OWNER)] == [True, False, True]
     assert Visitor(("another tab's", "a"), False).owns(ours)
+    BOB.let_go(ours)
+    theirs = asked_by(BOB, replace(STUDY, prior_ratios=(1.25, 1, 0.75, 0.5)))
+    assert theirs.id == ours.id and not ANN.owns(ours) and not BOB.owns(ours)
+
+    first.let_go(ours)
+    first.let_go(ours)
+    assert ours.folder.exists() and not first.keeps(ours) and last.owns(ours)
+    last.let_go(ours)
+    assert not ours.folder.exists()
+
+
+@pytest.mark.parametrize("askers", [(OWNER, ANN), (ANN, OWNER)])
+def test_no_visitor_deletes_a_run_that_the_command_asked_for(askers):
+    run, _ = map(asked_by, askers)
+    ANN.let_go(run)
+    assert run.folder.exists()
+
+
+def test_on_windows_a_run_gets_a_hidden_console_of_its_own(monkeypatch):
+    flags = {"CREATE_NEW_PROCESS_GROUP": 0x200, "CREATE_NO_WINDOW": 0x8000000}
+    flags["BELOW_NORMAL_PRIORITY_CLASS"] = 0x4000
+    popen = Mock(return_value=Mock(stdout=io.StringIO("queued\n")))
+    monkeypatch.setattr(background, "subprocess", Mock(Popen=popen, **flags))
+    monkeypatch.setattr(background, "sys", Mock(platform="win32"))
+    background.start(asked_by(ANN))
+    assert popen.call_args.kwargs["creationflags"] == 0x8004200
 
 
 def test_a_run_on_an_upload_is_neither_listed_to_others_nor_matched_with_theirs():

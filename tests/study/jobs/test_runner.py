@@ -10,8 +10,9 @@ from rocviz.core.errors import InputError
 from rocviz.study import plan
 from rocviz.study.jobs.pools import LocalPool
 from rocviz.study.jobs.runner import execute, stopping_on_signals
-from rocviz.study.jobs.store import Failure, Run
-from tests.study.toy import InProcess, Toy, forget_main, own_table
+from rocviz.study.jobs.status import Failure
+from rocviz.study.jobs.store import Run
+from tests.study.toy import InProcess, Toy, own_table
 
 
 @pytest.fixture(autouse=True)
@@ -82,8 +83,7 @@ def test_a_failed_unit_is_recorded_and_can_be_tried_again(tmp_path, monkeypatch)
     assert list(run.table("results", half="a")["repeat"]) == list(range(6))
 
 
-def test_a_killed_worker_fails_its_own_unit_only(tmp_path, monkeypatch):
-    forget_main(monkeypatch)
+def test_a_killed_worker_fails_its_own_unit_only(tmp_path):
     run = Run.create(tmp_path, Toy(repeats=3, dies_at=1))
     execute(run, LocalPool(1))
     assert "killed" in run.status().failures[0].reason
