@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rocviz.core.performance import Performance as Performance
     from rocviz.core.rules.base import Rule as Rule
     from rocviz.decision.decision import Decision as Decision
+    from rocviz.decision.estimator.classifier import RuleClassifierCV as RuleClassifierCV
     from rocviz.decision.library import load as load
     from rocviz.decision.library import select as select
     from rocviz.record.record import Guarantee as Guarantee
@@ -34,6 +35,7 @@ _HOMES = {
     "Pick": "core.methods.picks",
     "Robustness": "record.record",
     "Rule": "core.rules.base",
+    "RuleClassifierCV": "decision.estimator.classifier",
     "Statistics": "record.statistics",
     "load": "decision.library",
     "run_study": "study.own.library",

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, Protocol
 
 import numpy as np
@@ -174,14 +175,14 @@ SELECTORS: dict[str, Selector] = {
             "Calibrated",
             "The best model after calibration, cut where its odds justify a flag.",
             "metric",
-            lambda calibration: calibration.single,
+            attrgetter("single"),
         ),
         CalibratedSelector(
             "blend",
             "Blend",
             "The calibrated models combined, cut where their odds justify a flag.",
             "metric",
-            lambda calibration: calibration.blended,
+            attrgetter("blended"),
         ),
     )
 }

@@ -48,14 +48,14 @@ def understand_features(roles: Roles, *, keep_gaps: bool = False) -> tuple[Datas
     kept = ~np.logical_or.reduce(list(gaps.values()))
     dropped = len(table) - int(kept.sum())
     is_positive = labels.is_positive[kept]
-    _check_enough_rows(is_positive, label, account.dropped_notes(dropped, gaps))
+    _check_enough_rows(is_positive, quoted(label), account.dropped_notes(dropped, gaps))
 
     categories = {c.name: _categories(c, kept) for c in columns if c.name not in numbers}
     features = {name: values[kept] for name, values in numbers.items()} | categories
     frame = pd.DataFrame({column.name: features[column.name] for column in columns})
     dataset = Dataset(table.name, frame, is_positive, tuple(sorted(set().union(*words.values()))))
     if not keep_gaps:
-        check_one_hot_size(dataset)
+        dataset = study_table(dataset)
 
     notes = [*account.reading_notes(table), account.label_note(label, labels)]
     notes += [f"Numbers: {listed(numbers, most=30)}."] if numbers else []
@@ -85,10 +85,14 @@ def kind_of(column: Column, choices: Choices) -> FeatureKind:
     return chosen or ("number" if is_measurement(column) else "category")
 
 
-def check_one_hot_size(dataset: Dataset) -> None:
-    """The studies give each level a column, whatever the table's size."""
-    size = 8 * len(dataset) * dataset.one_hot_width
+def study_table(dataset: Dataset) -> Dataset:
+    """The table as the studies take it: its complete rows, with a column for each level."""
+    complete = dataset.for_studies
+    lost = f"A study leaves out the {counted(len(dataset) - len(complete), 'row')} with gaps."
+    _check_enough_rows(complete.labels, "the table", [lost])
+    size = 8 * len(complete) * complete.one_hot_width
     check_size(size, "Encoded for a study, the table would take")
+    return complete
 
 
 def _encoding_notes(dataset: Dataset, for_pages: bool) -> list[str]:
@@ -119,11 +123,11 @@ def _categories(column: Column, kept: Bools) -> "pd.Categorical[str]":
     return values.reorder_categories(sorted(values.categories))
 
 
-def _check_enough_rows(is_positive: Bools, label: str, dropped_notes: list[str]) -> None:
+def _check_enough_rows(is_positive: Bools, subject: str, dropped_notes: list[str]) -> None:
     for name, count in (("positive", is_positive.sum()), ("negative", (~is_positive).sum())):
         if count < 3:
             cause = (
-                f"There are too few rows to split: {quoted(label)} has "
+                f"There are too few rows to split: {subject} has "
                 f"{counted(int(count), f'usable {name} row')}, and training, validation and test "
                 f"need one each. Add more {name} rows."
             )

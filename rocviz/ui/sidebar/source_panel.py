@@ -8,7 +8,7 @@ from rocviz.core.errors import InputError
 from rocviz.core.numbers import percent
 from rocviz.data import catalog
 from rocviz.data.dataset import Dataset
-from rocviz.inputs.roles.features import check_one_hot_size
+from rocviz.inputs.roles.features import study_table
 from rocviz.learning.cross_validation import (
     CROSS_VALIDATIONS,
     AnySplit,
@@ -117,12 +117,11 @@ def _uploaded(main: Container) -> Source | None:
 
 
 def _as_in_study(upload: Dataset) -> Dataset:
-    dataset = upload.for_studies
-    rows = "" if len(dataset) == len(upload) else f", on the {len(dataset):,} complete rows"
+    complete = len(upload.for_studies)
+    rows = "" if complete == len(upload) else f", on the {complete:,} complete rows"
     st.caption(f"Trained as in the study{rows}.")
     st.button("Train on every row", on_click=_default_training)
-    check_one_hot_size(dataset)
-    return dataset
+    return study_table(upload)
 
 
 def _default_training() -> None:

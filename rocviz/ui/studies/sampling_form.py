@@ -8,7 +8,7 @@ from rocviz.study.plan import UPLOAD
 from rocviz.study.sampling.study import DEFAULT_DATASETS, MAX_REPEATS, SamplingStudy, check_table
 from rocviz.ui.state.settings import Setting, some_of
 from rocviz.ui.studies.run_panel import Request
-from rocviz.ui.upload.panel import uploaded_dataset
+from rocviz.ui.upload.feature_controls import table_for_new_study
 from rocviz.ui.widgets.boxes import number_box, whole_number
 
 _REPEATS = Setting("new-repeats", SamplingStudy.repeats, whole_number(1, MAX_REPEATS))
@@ -16,7 +16,7 @@ _SEED = Setting("new-seed", SamplingStudy.seed, whole_number(0, 2**31 - 1))
 
 
 def new_run_form() -> Request:
-    upload = uploaded_dataset()
+    upload = table_for_new_study()
     own = [UPLOAD] if upload is not None else []
     titles = {name: CATALOG[name].title for name in (*names_in("sampling"), *CATALOG)}
     if upload is not None:

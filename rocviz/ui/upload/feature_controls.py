@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from rocviz.core.errors import InputError
+from rocviz.data.dataset import Dataset
 from rocviz.inputs.reading import Column
-from rocviz.inputs.roles.features import kind_of
+from rocviz.inputs.roles.features import kind_of, study_table
 from rocviz.inputs.roles.roles import Choices
-from rocviz.ui.upload.state import choose
+from rocviz.ui.upload.state import choose, current_upload
+from rocviz.ui.widgets.text import literal
 
 _KEY = "choice-categories"
 
@@ -32,3 +35,21 @@ def category_control(features: Sequence[Column], choices: Choices) -> None:
             help="Add a column of codes, such as 11, 24 and 32. Remove a column to read it as "
             "numbers, with any words in it as gaps.",
         )
+
+
+def table_for_new_study() -> Dataset | None:
+    """The visitor's table, if a study can take it. It says which rows are left out, or why not."""
+    upload = current_upload()
+    if not isinstance(whole := upload and upload.interpretation.data, Dataset):
+        return None
+    try:
+        table = study_table(whole)
+    except InputError as obstacle:
+        st.warning(literal(f"{whole.name} cannot be studied. {obstacle}"))
+        return None
+    if len(table) < len(whole):
+        st.caption(
+            f"A study fills no gaps, so it takes {len(table):,} of the {len(whole):,} rows of "
+            f"{literal(whole.name)}."
+        )
+    return table

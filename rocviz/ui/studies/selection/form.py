@@ -22,7 +22,7 @@ from rocviz.study.selection.presets import DEFAULT_PRESET, PRESETS
 from rocviz.study.selection.study import SelectionStudy, study_selectors
 from rocviz.ui.state.settings import Setting, one_of, some_of, switch
 from rocviz.ui.studies.run_panel import Request, on_demand, time_needed
-from rocviz.ui.upload.panel import uploaded_dataset
+from rocviz.ui.upload.feature_controls import table_for_new_study
 from rocviz.ui.widgets.boxes import number_box, whole_number
 from rocviz.ui.widgets.text import literal
 
@@ -42,7 +42,7 @@ _TYPED = {
 
 
 def new_run_form() -> Request:
-    upload = uploaded_dataset()
+    upload = table_for_new_study()
     presets = {name: preset.study for name, preset in PRESETS.items()}
     titles = {name: preset.title for name, preset in PRESETS.items()}
     captions = [_caption(presets[name], _seconds(name)) for name in PRESETS]

@@ -1,0 +1,69 @@
+"""From held-out scores to a decision."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rocviz.core.arrays import Floats, Ints
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.decision.decision import Decision
+from rocviz.decision.making import decide
+from rocviz.decision.options import request_from
+from rocviz.inputs.cells import counted, plain_spelling
+from rocviz.inputs.roles.hints import hints_for
+from rocviz.record.record import Origin
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each estimator's scores for these `rows`. A splitter may skip a row, or repeat it."""
+
+    rows: Ints
+    scores: Mapping[str, Floats]
+    folds: int = 0
+    refitted: bool = False
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if not self.refitted:
+            return ()
+        return (
+            f"The scores are held-out ones, from {counted(self.folds, 'fold')}. "
+            "The models were then fitted again on all rows.",
+        )
+
+
+def choose(
+    estimators: Mapping[str, Any],
+    held_out: HeldOut,
+    y: Any,
+    positive: int,
+    weights: Floats | None,
+    groups: Any,
+    options: Mapping[str, Any],
+) -> Decision:
+    """`positive` is the positive class's position among the sorted labels."""
+    rows, classes = held_out.rows, np.unique(y)
+    clusters = None if groups is None else np.unique(groups, return_inverse=True)[1][rows]
+    if clusters is None and len(np.unique(rows)) < len(rows):
+        clusters = rows  # a row's several scores are not several rows' worth of evidence
+    # A decision function rises towards the second class.
+    margins = [name for name, each in estimators.items() if not hasattr(each, "predict_proba")]
+    sample = Sample.of_complete_rows(
+        y[rows] == classes[positive],
+        held_out.scores,
+        weights=None if weights is None else weights[rows],
+        lower_is_positive=() if positive else margins,
+        clusters=clusters,
+    )
+    space = ScoreSpace(sample)
+    origin = Origin(
+        notes=held_out.notes,
+        hints=hints_for(space),
+        positive=plain_spelling(str(classes[positive])),
+        proba_column=positive,
+    )
+    return decide(space, request_from(options, space.prior), origin=origin)
