@@ -17,6 +17,12 @@ def _percents(shares):
     return [f"{share:.1%}" for share in shares]
 
 
+def rate_rows():
+    for world in WORLDS:
+        *shares, width = rate_coverage(world, 2000)
+        yield [world, *_percents(shares), width, *_percents(auc_coverage(world, 2000))]
+
+
 def cost_rows():
     for world in WORLDS:
         slow = SELECTORS[2:] if world.positives < 100 else ()
@@ -37,8 +43,8 @@ def prior_rows():
 if __name__ == "__main__":
     WORLD = "positives + negatives"
     print_table(
-        [WORLD, "rates, fixed rule", "rates, pick", "cautious floor", "DeLong", "cautious AUC"],
-        ([w, *_percents(rate_coverage(w, 2000) + auc_coverage(w, 2000))] for w in WORLDS),
+        [WORLD, "plain binomial", "forecast", "times as wide", "DeLong", "AUC"],
+        rate_rows(),
     )
     print_table([WORLD, *SELECTORS], cost_rows())
     print_table(

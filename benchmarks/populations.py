@@ -14,9 +14,18 @@ from rocviz.learning.models import MODELS
 from rocviz.learning.training import Training
 from rocviz.paths import home
 
-GUIDING = ("adult", "spambase", "satimage")
-"""The constants of the forecast and of the guarantee were set on these, and on `known_truth`."""
-HELD_OUT = ("pendigits", "mammography", "german-credit", "credit-approval", "oil")
+GUIDING = (
+    "adult",
+    "spambase",
+    "satimage",
+    "pendigits",
+    "mammography",
+    "german-credit",
+    "credit-approval",
+    "oil",
+)
+"""Results on these, and on `known_truth`, were seen while the methods were being made."""
+HELD_OUT = ("australian-credit", "raisin", "climate-model-crashes", "heart-failure", "tic-tac-toe")
 _MODELS = ("lr", "knn", "forest", "bayes", "boosting")
 
 

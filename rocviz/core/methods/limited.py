@@ -2,6 +2,9 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from statistics import NormalDist
+
+import numpy as np
 
 from rocviz.core.calibration.cutoffs import TOTAL, calibration_of
 from rocviz.core.conditions import Conditions, Metric
@@ -9,7 +12,7 @@ from rocviz.core.errors import InputError
 from rocviz.core.limits import Aim, Limits
 from rocviz.core.methods.base import Method
 from rocviz.core.methods.minimax import MINIMAX, Regrets
-from rocviz.core.methods.region import Doubt, Region, doubt_for, is_real
+from rocviz.core.methods.region import Region, doubt_for, is_real
 from rocviz.core.methods.selectors import CalibratedSelector
 from rocviz.core.ranges import Ranges
 from rocviz.core.roc.search import Loss, best_rule, cheapest_rule
@@ -84,7 +87,7 @@ class WithinLimits(Method):
             raise NoRuleError(f"No rule has {self.limits}.")
         if self.confidence is None or not self.limits or space.class_sizes is None:
             return Solution(plain, measured, plain)
-        sure = replace(measured, doubt=self._doubt(space, plain, 1 - self.confidence))
+        sure = self._sure_region(space, measured, at, plain, 1 - self.confidence)
         rule = self.choose(space, sure, at)
         if rule is not None and (
             rule == plain or not isinstance(rule, ConstantRule) or _has_real_rule(space, sure)
@@ -148,9 +151,7 @@ class WithinLimits(Method):
             if (unseen := calibration_of(space).cross_fitted_totals) is None:
                 return None
             views.append(unseen)
-            region = replace(
-                region, doubt=replace(region.doubt, risk=region.doubt.risk * len(space.models))
-            )
+            region = replace(region, doubt=replace(region.doubt, rivals=1))
         offers: list[Rule | None] = [free if isinstance(free, BlendRule) else None]
         offers += [self.best(view, region, at) for view in reversed(views)]
         for offer in offers:
@@ -160,11 +161,41 @@ class WithinLimits(Method):
                     return BlendRule(blend, ">=", offer.threshold)
         return None
 
-    def _doubt(self, space: RocSpace, near: Rule, risk: float) -> Doubt:
-        """A blend takes half of the risk, and the models share the rest."""
-        risk /= len(space.models) * (2 if self._blend(space) else 1)
-        measured = self.prior_assumed and not self.ranges.prior
-        return doubt_for(space, near, self.limits, risk, prior_measured=measured)
+    def _sure_region(
+        self, space: RocSpace, measured: Region, at: Conditions, near: Rule, risk: float
+    ) -> Region:
+        """A blend takes half of the risk, and the models that could win share the rest."""
+        risk /= 2 if self._blend(space) else 1
+        assumed = self.prior_assumed and not self.ranges.prior
+        doubt = doubt_for(space, near, self.limits, risk, prior_measured=assumed)
+        strict = replace(measured, doubt=replace(doubt, rivals=len(space.models)))
+        if len(space.models) == 1 or not (leader := self.best(space, strict, at)):
+            return strict
+        if self.selector or isinstance(leader, ConstantRule):
+            return strict
+        rivals = self._rivals(space, measured, at, leader, doubt.sizes)
+        return replace(measured, doubt=replace(doubt, rivals=rivals))
+
+    def _rivals(
+        self,
+        space: RocSpace,
+        measured: Region,
+        at: Conditions,
+        leader: Rule,
+        sizes: tuple[float, float],
+    ) -> float:
+        """How many models would win if their luck let through a rule that breaks a limit.
+
+        Only the winner can break one. A model with that luck does about as well as its rule as
+        measured, so each counts by the chance that this beats the `leader` under a full guarantee.
+        """
+        loss, point = self.loss(space, measured, at), np.array(space.rates(leader))
+        errors = np.sqrt((point * (1 - point) + 1 / np.array(sizes)) / sizes)
+        level, *moved = loss(*(point[:, None] + np.column_stack([[0, 0], np.diag(errors)])))
+        luck = NormalDist(0, math.sqrt(2) * math.dist(moved, [level, level]))
+        rules = (best_rule(space, measured.tests, loss, model) for model in space.models)
+        real = [rule for rule in rules if rule and not isinstance(rule, ConstantRule)]
+        return max(sum(map(luck.cdf, level - loss(*space.rates_of(real or [leader])))), 1)
 
 
 def _has_real_rule(space: RocSpace, region: Region) -> bool:

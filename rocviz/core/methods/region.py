@@ -30,7 +30,8 @@ class Doubt:
     """How far the measured rates may be from the true ones.
 
     `sizes` are what the negatives and the positives are worth, and `risk` is each limit's chance
-    of being broken. `prior_size` is set where the prior was itself measured. `linked` says that
+    of being broken, which so many `rivals` share.
+    `prior_size` is set where the prior was itself measured. `linked` says that
     clusters make the two rates' errors move together.
     """
 
@@ -38,6 +39,7 @@ class Doubt:
     risk: float
     prior_size: float | None = None
     linked: bool = False
+    rivals: float = 1
 
     def scaled(self, factor: float) -> Self:
         """With `factor` times the rows."""
@@ -69,11 +71,12 @@ class Doubt:
 
         Their number is that of a Brownian motion's independent looks (Siegmund, 1985).
         """
+        risk = self.risk / self.rivals
         if limit.name not in PREDICTIVE:
-            return self.risk
-        z = -NormalDist().inv_cdf(self.risk / 10)
+            return risk
+        z = -NormalDist().inv_cdf(risk / 10)
         rows = self.sizes[limit.name == "min_ppv"]
-        return self.risk / (1 + z**2 * math.log(max(rows / 20, 1)) / 2)
+        return risk / (1 + z**2 * math.log(max(rows / 20, 1)) / 2)
 
 
 def is_real(fpr: Floats, tpr: Floats) -> Bools:
@@ -131,12 +134,12 @@ class Region:
 def doubt_for(
     space: RocSpace, near: Rule, limits: Limits, risk: float, *, prior_measured: bool
 ) -> Doubt:
-    """`risk` is one model's chance of breaking any limit, at rates such as those of `near`."""
+    """`risk` is the chance of breaking any limit, at rates such as those of `near`."""
     # Of several caps only the tightest can be the first that a threshold breaks.
     risk /= len({"caps" if limit.name in CAPS else limit.name for limit in limits})
     clusters = space.sample.clusters if isinstance(space, ScoreSpace) else None
     return Doubt(
-        sizes_near(space, near, risk),
+        sizes_near(space, near, risk / len(space.models)),
         risk,
         prior_size(space) if prior_measured else None,
         clusters is not None,

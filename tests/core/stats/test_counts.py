@@ -20,8 +20,8 @@ def test_clopper_pearson_matches_scipy(hits, size, tail):
 
 
 def test_allowing_for_the_choice_restores_coverage():
-    fixed, picked, allowed = rate_coverage(World(41, 72), trials=150)
-    assert picked < 0.95 <= min(fixed, allowed)
+    plain, forecast, width = rate_coverage(World(100, 100, (1.5,) * 20), trials=150)
+    assert plain < 0.8 and forecast >= 0.93 and width <= 1.5
 
 
 def test_calibration_moves_overconfident_scores_to_the_diagonal():
