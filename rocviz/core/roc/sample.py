@@ -1,7 +1,7 @@
 """Labelled scores, complete and ready to rank."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from rocviz.core.arrays import Bools, Floats, Ints
 from rocviz.core.errors import InputError
 from rocviz.core.lazy import lazy
+from rocviz.core.numbers import exact
 from rocviz.core.rules.base import Rule
 
 
@@ -17,6 +18,7 @@ class Sample:
     """Rows with a label, a score from every model, and optionally a weight above 0.
 
     Rows with the same code in `clusters` belong to one patient, say, and are not independent.
+    `costs` holds columns of costs for each case, by their names.
     `of_complete_rows` builds one from columns that may have gaps.
     """
 
@@ -26,6 +28,7 @@ class Sample:
     lower_is_positive: frozenset[str] = frozenset()
     rows_dropped: int = 0
     clusters: Ints | None = None
+    costs: Mapping[str, Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.scores:
@@ -53,8 +56,9 @@ class Sample:
         weights: Floats | None = None,
         lower_is_positive: Iterable[str] = (),
         clusters: Ints | None = None,
+        costs: Mapping[str, Floats] | None = None,
     ) -> "Sample":
-        """Drop, for all models, each row that lacks its label, its weight or any score (NaN).
+        """Drop, for all models, each row that lacks its label, weight, a score or a cost (NaN).
 
         Rows of weight 0 are treated as absent, so they do not count as dropped. A row whose
         cluster is below 0, for unknown, is a cluster by itself.
@@ -62,10 +66,14 @@ class Sample:
         columns = {f"the scores of {model!r}": values for model, values in scores.items()}
         if weights is not None:
             columns["the weights"] = weights
+        columns |= {f"the costs {name!r}": values for name, values in (costs or {}).items()}
         incomplete = np.zeros(len(labels), bool) if label_missing is None else label_missing.copy()
         for name, values in columns.items():
             _check_length(name, values, labels)
             incomplete |= np.isnan(values)
+
+        for name, values in (costs or {}).items():
+            _check_costs(name, values, labels, label_missing)
 
         unusable = incomplete
         if weights is not None:
@@ -73,6 +81,7 @@ class Sample:
             unusable = incomplete | (weights == 0)
             incomplete = incomplete & (weights != 0)
         whole: dict[str, Any] = {"labels": labels, "scores": dict(scores), "weights": weights}
+        whole["costs"] = dict(costs or {})
         if clusters is not None:
             _check_length("the clusters", clusters, labels)
             alone = clusters.max(initial=-1) + np.cumsum(clusters < 0)
@@ -102,9 +111,12 @@ class Sample:
         negatives, positives = np.bincount(self.labels, self.weights, minlength=2).tolist()
         return negatives, positives
 
+    def flags(self, rule: Rule) -> Bools:
+        return rule.flags({**self.scores, **self.costs}, len(self))
+
     def rates(self, rule: Rule) -> tuple[float, float]:
         """The FPR and TPR of any rule, by counting its flags."""
-        cells = 2 * self.labels + rule.flags(self.scores, len(self))
+        cells = 2 * self.labels + self.flags(rule)
         tn, fp, fn, tp = np.bincount(cells, self.weights, minlength=4).tolist()
         return fp / (fp + tn), tp / (tp + fn)
 
@@ -128,6 +140,37 @@ def _check_length(name: str, values: Floats | Ints, labels: Bools) -> None:
         raise InputError(
             f"There are {len(labels):,} labels but {values.size:,} values in {name}. "
             "Give one value for each label."
+        )
+
+
+def _check_costs(name: str, costs: Floats, labels: Bools, unlabelled: Bools | None) -> None:
+    """A cost that only one class has was filled in after the outcome, and gives it away."""
+    if np.isinf(costs).any():
+        raise InputError(
+            f"The cost {name!r} is infinite in data row {np.isinf(costs).argmax() + 1:,}. "
+            "Use finite costs."
+        )
+    stated = np.isfinite(costs) & (costs != 0)
+    classes = {"positive": labels, "negative": ~labels}
+    if unlabelled is not None:
+        classes = {word: members & ~unlabelled for word, members in classes.items()}
+    having = [word for word, members in classes.items() if (stated & members).any()]
+    if len(having) == 1 and all(members.any() for members in classes.values()):
+        raise LeakingCostError(name, having[0], float(np.nanmean(costs[classes[having[0]]])))
+
+
+class LeakingCostError(InputError):
+    """A cost `column` is zero or empty but for one class, in which it has this `mean`."""
+
+    def __init__(self, column: str, having: str, mean: float) -> None:
+        super().__init__(column, having, mean)
+        self.column, self._having, self.mean = column, having, float(f"{mean:.6g}")
+
+    def __str__(self) -> str:
+        return (
+            f"The cost {self.column!r} is zero or empty in every row that is not {self._having}, "
+            "so it gives the label away and cannot be known when a case is decided. Use a column "
+            f"that is known beforehand, or its mean among the {self._having}s, {exact(self.mean)}."
         )
 
 
