@@ -1,4 +1,4 @@
-"""Fit the opening view's models and store their scores. Run it after upgrading scikit-learn."""
+"""Fit the opening views' models and store their scores. Run it after upgrading scikit-learn."""
 
 import numpy as np
 
@@ -6,11 +6,12 @@ from rocviz.data import catalog
 from rocviz.learning.models import MODELS, PAPER_MODELS
 from rocviz.learning.split import DEFAULT_SPLIT, split_rows
 from rocviz.learning.training import Training
-from rocviz.ui.sidebar.opening import OPENING_DATASET, OPENING_SEED, STORED, recipe
+from rocviz.ui.sidebar.opening import EXAMPLE_SEED, OPENING_DATASET, OPENING_SEED, STORED, recipe
 
 if __name__ == "__main__":
-    dataset = catalog.load(OPENING_DATASET)
-    rows = split_rows(dataset.labels, DEFAULT_SPLIT, OPENING_SEED).train
-    training = Training(dataset, rows, OPENING_SEED)
-    scores = {name: training.fit(MODELS[name]).scores for name in PAPER_MODELS}
-    np.savez_compressed(STORED, recipe=recipe(OPENING_DATASET, OPENING_SEED), rows=rows, **scores)
+    dataset, arrays = catalog.load(OPENING_DATASET), {}
+    for seed in (OPENING_SEED, EXAMPLE_SEED):
+        rows = arrays[f"rows {seed}"] = split_rows(dataset.labels, DEFAULT_SPLIT, seed).train
+        training = Training(dataset, rows, seed)
+        arrays |= {f"{name} {seed}": training.fit(MODELS[name]).scores for name in PAPER_MODELS}
+    np.savez_compressed(STORED, recipe=recipe(OPENING_DATASET), **arrays)

@@ -20,7 +20,7 @@ export const shareScale = {
   read(text) {
     const [some, all] = text.split(/in|\//i);
     if (all) return parseNumber(some) / parseNumber(all);
-    return parseNumber(text.replace("%", "").replace(",", ".")) / 100;
+    return parseNumber(text.replace("%", "")) / 100;
   },
   allows: (share) => share >= 1e-12 && share <= 1 - 1e-12,
   rule: "Type a percentage above 0 and below 100, or a share such as 1 in 500.",
@@ -161,6 +161,17 @@ export function toggle(store, { name, label }) {
   const input = element("input", { type: "checkbox", name, onchange });
   const node = element("label", { class: "live-toggle" }, input, label);
   return { node, show: (values) => (input.checked = Boolean(values[name])) };
+}
+
+/** A drop-down list. `options` are [value, label]. */
+export function menu(store, { name, label, options }) {
+  const onchange = () => store.commit({ [name]: node.value });
+  const node = element(
+    "select",
+    { name, "aria-label": label, onchange },
+    options.map(([value, text]) => element("option", { value }, text)),
+  );
+  return { node, show: (values) => (node.value = values[name]) };
 }
 
 /** Radio buttons drawn as a row of pills. `options` are { value, label, help }. */

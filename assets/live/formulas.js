@@ -40,3 +40,29 @@ export function stepAt({ breaks, picks }, value) {
   }
   return picks[low];
 }
+
+/** Each step with the priors between which it holds, from the highest prior down. */
+export function stretches({ breaks, picks }, conditions) {
+  const edges = [1, ...breaks.map((slope) => priorAtSlope(slope, conditions)), 0];
+  return picks.map((pick, k) => ({ pick, from: edges[k], to: edges[k + 1] }));
+}
+
+/** True positives a case, less false ones weighed by the odds of a threshold probability. */
+export const netBenefit = ({ prior }, { fpr, tpr }, risk) =>
+  prior * tpr - ((1 - prior) * fpr * risk) / (1 - risk);
+
+/** The mean PPV over the positives, from the `shares` of them caught at each FPR / TPR. */
+export const averagePrecision = ({ prior }, { values, shares }) =>
+  values.reduce((sum, ratio, k) => sum + (shares[k] * prior) / (prior + (1 - prior) * ratio), 0);
+
+/** From the `bounds` on both rates, whose errors add in squares, as in rocviz.core.forecast. */
+export function costInterval(conditions, { fpr, tpr, bounds }) {
+  const { prior, fn, fp } = conditions;
+  const error = (side) =>
+    Math.hypot(
+      (1 - prior) * fp * (bounds.fpr[side] - fpr),
+      prior * fn * (bounds.tpr[1 - side] - tpr),
+    );
+  const value = cost(conditions, { fpr, tpr });
+  return [Math.max(value - error(0), 0), value + error(1)];
+}

@@ -11,6 +11,7 @@ from rocviz.core.stats.binomial import Interval
 _EFFECT = "on new cases it catches {tpr} of positives, and {ppv} of its flags are right."
 LOOSE = 0.1
 """A share is given with its range if that is wider than this, or spans a factor of two."""
+UNKNOWN_SHARE = "it is not known how many"
 NO_BETTER = " That is not expected to beat {rival}."
 RIVALS: dict[Rule, str] = {FLAG_NOBODY: "flagging nobody", FLAG_EVERYBODY: "flagging everybody"}
 
@@ -67,10 +68,16 @@ def share_phrase(share: float, interval: Interval | None, *, flawless: bool = Fa
 def sentence(rule: Rule, forecast: Forecast) -> str:
     """The answer in one plain sentence."""
     seen, intervals = forecast.seen, forecast.intervals
-    tpr = share_phrase(forecast.tpr, intervals.get("tpr"), flawless=bool(seen and not seen.fn))
     if forecast.ppv is None:
-        ppv = "it is not known how many"
+        ppv = UNKNOWN_SHARE
     else:
         interval = intervals.get("ppv") if not isinstance(rule, ConstantRule) else None
         ppv = share_phrase(forecast.ppv, interval, flawless=bool(seen and not seen.fp))
+    return sentence_with(rule, forecast, ppv)
+
+
+def sentence_with(rule: Rule, forecast: Forecast, ppv: str) -> str:
+    """The sentence around a phrase for the PPV, which is all of it that the prior changes."""
+    flawless = bool(forecast.seen and not forecast.seen.fn)
+    tpr = share_phrase(forecast.tpr, forecast.intervals.get("tpr"), flawless=flawless)
     return SENTENCES[rule.kind].format(**rule_fields(rule), tpr=tpr, ppv=ppv)

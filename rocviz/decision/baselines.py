@@ -43,8 +43,6 @@ def _customary(space: RocSpace, chosen: Rule) -> Rule | None:
     if not isinstance(space, ScoreSpace):
         return None
     for model in (*chosen.models, *space.models):
-        curve = space.curves[model]
-        classes = curve.positives.scores, curve.negatives.scores
-        if curve.sign > 0 and all(scores[0] >= 0 and scores[-1] <= 1 for scores in classes):
+        if (curve := space.curves[model]).holds_probabilities:
             return curve.rule(CUSTOMARY_THRESHOLD)
     return None

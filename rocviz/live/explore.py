@@ -1,14 +1,12 @@
 """Everything that Explore's script needs to follow a drag without asking Python."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
-import numpy as np
-from plotly.io.json import to_json_plotly
+import msgspec
 
 from rocviz.core.conditions import METRICS, Conditions, Metric
-from rocviz.core.methods.oracle import ORACLE, ORACLE_SUMMARY, ORACLE_TITLE, Oracle
-from rocviz.core.methods.picks import Pick
 from rocviz.core.methods.selectors import (
     DEFAULT_SELECTOR,
     SELECTORS,
@@ -16,17 +14,19 @@ from rocviz.core.methods.selectors import (
     Selector,
     selectors_for,
 )
-from rocviz.core.roc.hull import hull_of_curves
-from rocviz.core.roc.spaces import RocSpace, ScoreSpace
+from rocviz.core.roc.spaces import RocSpace
 from rocviz.core.rules.base import Rule
-from rocviz.figures.roc import fpr_floor, roc_figure
-from rocviz.figures.style import prominent_models, selector_symbol
+from rocviz.core.rules.threshold import ThresholdRule
+from rocviz.figures.roc import fpr_floor
+from rocviz.live.answers import PHRASES, answers
+from rocviz.live.curves import model_curves
 from rocviz.live.glossary import define
 from rocviz.live.rules import Json, RuleWriter
+from rocviz.live.steps import StepTables
 
-NAMED_MODELS = 8
-"""The legend and the cost curve show at most this many models."""
-
+MOST_BYTES = 560_000
+"""A larger scene is built again in less detail, so that a saved page stays under 1 MB."""
+_MOST_CORNERS = 500
 _TERMS = {
     "prior": "prior",
     "fn": "FN cost",
@@ -34,7 +34,11 @@ _TERMS = {
     "roc": "ROC curve",
     "hull": "hull",
     "line": "iso-performance line",
-    "costCurve": "cost curve",
+    "isometric": "isometric",
+    "cost": "cost curve",
+    "threshold": "threshold",
+    "precision": "average precision",
+    "benefit": "net benefit",
     "selector": "selector",
     "regret": "regret",
     "distance": "distance",
@@ -62,19 +66,42 @@ def explore_scene(
     every_selector: bool = True,
     decided: Rule | None = None,
     words: Words | None = None,
+    page: Json | None = None,
 ) -> str:
-    """The scene as JSON. `prior` holds until one is given, and is the rows' own by default."""
-    source = _Source(validation, test, prior or validation.prior or 0.5)
-    words = words or Words()
-    view = {
-        "figure": roc_figure(validation).to_plotly_json(),
-        "floor": 0,
-        "selectors": _selectors(source, every_selector),
-        "priorMark": words.prior_mark,
-        "assumption": words.assumption,
-        "caveat": " ".join(words.notes),
+    """The scene as JSON.
+
+    Parameters
+    ----------
+    prior : float
+        Holds until one is given. The default is the rows' own.
+    decided : Rule
+        Keeps a row and a marker, whatever the sliders say.
+    page : dict
+        What the dashboard offers around the view, such as its examples.
+    """
+    facts = {
+        "prior": prior or validation.prior or 0.5,
+        "tested": test is not None,
+        "floor": fpr_floor(validation),
+        "modelCount": len(validation.models),
+        "cornerCount": len(validation.hull.leaders),
+        "everySelector": every_selector,
+        "metrics": [
+            {"value": m, "label": f"{m.capitalize()} cost", "help": define(f"{m} cost")}
+            for m in METRICS
+        ],
+        "help": {key: define(term) for key, term in _TERMS.items()} | _remarks(validation),
+        "phrases": PHRASES,
+        "words": asdict(words or Words()),
+        "page": page or {},
     }
-    return str(to_json_plotly(_facts(source) | view))
+    for detail in (1, 0.6, 0.3, 0.1, 0.02):
+        drawn = _drawn(
+            validation, test, shown_selectors(validation, every_selector), decided, detail
+        )
+        if len(scene := msgspec.json.encode(facts | drawn)) <= MOST_BYTES:
+            break
+    return scene.decode()
 
 
 def explore_values(conditions: Conditions, metric: Metric = "expected") -> Json:
@@ -83,89 +110,59 @@ def explore_values(conditions: Conditions, metric: Metric = "expected") -> Json:
     return {"prior": conditions.prior, **costs, "metric": metric}
 
 
-@dataclass(frozen=True)
-class _Source:
-    validation: RocSpace
-    test: RocSpace | None
-    prior: float
-
-
 def shown_selectors(space: RocSpace, every_selector: bool) -> list[Selector]:
     return selectors_for(space) if every_selector else [SELECTORS[DEFAULT_SELECTOR]]
 
 
-def exact_picks(validation: RocSpace, test: RocSpace | None, picks: Mapping[str, Pick]) -> Json:
+def exact_picks(validation: RocSpace, test: RocSpace | None, rules: Mapping[str, Rule]) -> Json:
+    """Python's own picks by name, which the script prefers to its look-ups."""
     writer = RuleWriter(validation, test)
-    return {
-        name: writer.rule(pick.rule, spoken=name == DEFAULT_SELECTOR)
-        for name, pick in picks.items()
+    picks = {name: _written(writer, rule) for name, rule in rules.items()}
+    [picks[DEFAULT_SELECTOR]["answer"]] = answers([rules[DEFAULT_SELECTOR]], validation, test)
+    return picks
+
+
+def _drawn(
+    validation: RocSpace,
+    test: RocSpace | None,
+    selectors: list[Selector],
+    decided: Rule | None,
+    detail: float,
+) -> Json:
+    tables = StepTables(validation, test, math.ceil(_MOST_CORNERS * detail))
+    places = {
+        "corners": tables.corners(),
+        "selectors": tables.selectors(selectors),
+        "measures": tables.measures(),
+        "decided": decided and tables.place(decided),
     }
+    writer = RuleWriter(validation, test)
+    rules = [_written(writer, rule) for rule in tables.rules]
+    leads = tables.lead.rules
+    for rule, answer in zip(leads, answers(leads, validation, test), strict=True):
+        rules[tables.place(rule)]["answer"] = answer
+    models = model_curves(validation, test, leads, detail)
+    return places | {"rules": rules, "models": models}
 
 
-def _selectors(source: _Source, every_selector: bool) -> list[Json]:
-    writer = RuleWriter(source.validation, source.test)
-    entries = [
-        {"name": s.name, "title": s.title, "summary": s.summary, "follows": s.follows}
-        | writer.steps(s.steps(source.validation), spoken=s.name == DEFAULT_SELECTOR)
-        for s in shown_selectors(source.validation, every_selector)
-    ]
-    if source.test is not None:
-        entries.append(
-            {"name": ORACLE, "title": ORACLE_TITLE, "summary": ORACLE_SUMMARY, "follows": "metric"}
-            | writer.steps(Oracle(source.validation, source.test).steps())
-        )
-    return [entry | {"symbol": selector_symbol(entry["name"])} for entry in entries]
+def _written(writer: RuleWriter, rule: Rule) -> Json:
+    entry = writer.rule(rule)
+    if isinstance(rule, ThresholdRule):
+        entry |= {"model": rule.model, "threshold": rule.threshold}
+    return entry
 
 
-def _facts(source: _Source) -> Json:
-    space = source.validation
-    colours = RuleWriter(space).colours
-    named = prominent_models(space)[:NAMED_MODELS]
-    models: list[Json] = [{"name": model, "colour": colours[model]} for model in named]
-    envelopes = []
-    if isinstance(space, ScoreSpace):
-        for model in models:
-            model["auc"] = f"{space.curves[model['name']].auc:.3f}"
-            envelopes.append(_envelope(space, model["name"]) | {"colour": model["colour"]})
-    unnamed = len(space.models) - len(models)
-    return {
-        "models": models,
-        "moreModels": f"and {unnamed} more (point at one for its name)" if unnamed else None,
-        "envelopes": envelopes,
-        "prior": source.prior,
-        "tested": source.test is not None,
-        "leastFpr": 5 * fpr_floor(space),
-        "metrics": [
-            {"value": m, "label": f"{m.capitalize()} cost", "help": define(f"{m} cost")}
-            for m in METRICS
-        ],
-        "help": {key: define(term) for key, term in _TERMS.items()} | _remarks(source),
-    }
-
-
-def _envelope(space: ScoreSpace, model: str) -> Json:
-    """One model's own cost curve, through enough of its corners to draw it."""
-    fpr, tpr = hull_of_curves([space.curves[model]]).corners
-    kept = np.unique(np.linspace(0, len(fpr) - 1, 40).round().astype(int))[::-1]
-    fpr, tpr = fpr[kept], tpr[kept]
-    with np.errstate(divide="ignore"):
-        slopes = np.minimum(abs(np.diff(tpr) / np.diff(fpr)), 1e300)
-    picks = [{"fpr": x, "tpr": y} for x, y in zip(fpr.tolist(), tpr.tolist(), strict=True)]
-    return {"breaks": slopes.tolist(), "picks": picks}
-
-
-def _remarks(source: _Source) -> dict[str, str]:
+def _remarks(space: RocSpace) -> dict[str, str]:
     lacking: dict[str, list[str]] = {}
     for selector in SELECTORS.values():
-        if selector.obstacle(source.validation):
+        if selector.obstacle(space):
             by_counts = isinstance(selector, CornerSelector)
             need = "counts (tp, fp, fn, tn) on the same rows" if by_counts else "each row's scores"
             lacking.setdefault(need, []).append(selector.title)
-    obstacles = [
+    obstacles = (
         f"Not offered without {need}: {', '.join(titles)}." for need, titles in lacking.items()
-    ]
-    same = "ROCCH and Exp-Cost-Min always agree; Norm-Cost-Min is the same at a prior of 50%."
+    )
     return {
-        "same": " ".join([same, *obstacles]),
+        "lacking": " ".join(obstacles),
         "beaten": "Regret is below 0 where a rule off the hull beats the oracle, which is on it.",
     }

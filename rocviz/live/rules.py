@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from rocviz.core.methods.steps import Steps
-from rocviz.core.numbers import percent
-from rocviz.core.phrases import SENTENCES, rule_fields, rule_label
+from rocviz.core.phrases import rule_label
 from rocviz.core.roc.spaces import RocSpace
 from rocviz.core.rules.base import Rule
 from rocviz.figures.style import NEUTRAL, space_colours
 
 Json = dict[str, Any]
-_GAP = "\0"
 
 
 class RuleWriter:
@@ -21,19 +19,16 @@ class RuleWriter:
         self.validation, self.test = validation, test
         self.colours: Mapping[str, str] = space_colours(validation)
 
-    def rule(self, rule: Rule, *, spoken: bool = False) -> Json:
-        """A rule's label, colour and rates. If `spoken`, its sentence too, cut open at the PPV."""
+    def rule(self, rule: Rule) -> Json:
+        """A rule's label, colour and rates."""
         fpr, tpr = self.validation.rates(rule)
         colour = self.colours.get(rule.model or "", NEUTRAL)
         entry: Json = {"label": rule_label(rule), "colour": colour, "fpr": fpr, "tpr": tpr}
         if self.test is not None:
             entry["test"] = dict(zip(("fpr", "tpr"), self.test.rates(rule), strict=True))
-        if spoken:
-            words = SENTENCES[rule.kind].format(**rule_fields(rule), tpr=percent(tpr), ppv=_GAP)
-            entry["sentence"] = words.split(_GAP)
         return entry
 
-    def steps(self, steps: Steps, *, spoken: bool = False) -> Json:
+    def steps(self, steps: Steps) -> Json:
         """What `stepAt` in formulas.js looks up."""
-        picks = [self.rule(rule, spoken=spoken) for rule in steps.rules]
+        picks = [self.rule(rule) for rule in steps.rules]
         return {"breaks": steps.breaks.tolist(), "picks": picks}

@@ -2,6 +2,13 @@
 
 from playwright.sync_api import expect
 
+TABLE = """() => Object.fromEntries(
+  [...document.querySelectorAll(".live-table tbody tr")].flatMap((row) => {
+    const cells = [...row.querySelectorAll("td")].map((cell) => cell.textContent);
+    return row.dataset.selectors.split(" ").map((name) => [name, cells]);
+  }),
+)"""
+
 
 def ready(page):
     """Wait until the plot is drawn and Python has answered the last change."""
@@ -13,12 +20,8 @@ def sentence(page):
 
 
 def table(page):
-    """Each selector's cells, by its name."""
-    return page.eval_on_selector_all(
-        ".live-table tbody tr",
-        "rows => Object.fromEntries(rows.map(row => [row.dataset.selector, "
-        "[...row.querySelectorAll('td')].map(cell => cell.textContent)]))",
-    )
+    """Each selector's cells, by its name. Those that share a row have the same."""
+    return page.evaluate(TABLE)
 
 
 def type_value(page, name, text):
@@ -27,5 +30,9 @@ def type_value(page, name, text):
 
 
 def point_on(page, name, share):
-    box = page.locator(f'input[name="{name}"]').bounding_box()
-    return box["x"] + share * box["width"], box["y"] + box["height"] / 2
+    return point_in(page, f'input[name="{name}"]', share)
+
+
+def point_in(page, selector, across, down=0.5):
+    box = page.locator(f"{selector}:visible").bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]

@@ -1,8 +1,7 @@
 // Lesson 5: each rule as a point in ROC space, and as a line in cost space or a point in PR space.
 import { clipped, linearFrame } from "../axes.js";
-import { stretches } from "../cost-curve.js";
 import { percent, significant } from "../format.js";
-import { cost, ppv, slope, stepAt } from "../formulas.js";
+import { cost, ppv, slope, stepAt, stretches } from "../formulas.js";
 import { isoLine } from "../roc-overlay.js";
 import { box, dot, HALF, heading, labelledAxes, line, panel, shortened, text } from "./panel.js";
 import {

@@ -1,9 +1,8 @@
 // Lesson 6: the stretch of the hull for a range of priors, and the hybrid's coin.
 import { linearFrame } from "../axes.js";
 import { nearestStop } from "../controls.js";
-import { stretches } from "../cost-curve.js";
 import { percent, significant } from "../format.js";
-import { slope } from "../formulas.js";
+import { slope, stretches } from "../formulas.js";
 import { isoLine } from "../roc-overlay.js";
 import { symbol } from "../symbols.js";
 import { box, centred, dot, heading, NARROW, panel, segment, shortened, text } from "./panel.js";

@@ -1,18 +1,53 @@
-// Explore: the answer, the sliders, the ROC plot, the cost curve and the selectors' table.
-import { choice, helpMark, logScale, shareScale, slider, toggle } from "../controls.js";
-import { costCurve } from "../cost-curve.js";
-import { clamp, element, setText } from "../dom.js";
+// Explore: the answer, the sliders, the ROC plot, one more picture and the selectors' table.
+// Without Python behind it (`store.hosted`), it leaves out what would need Python.
+import { choice, helpMark, logScale, menu, shareScale, slider, toggle } from "../controls.js";
+import { element, setText } from "../dom.js";
+import { downloadButtons } from "../download.js";
+import { answerView } from "../explore/answer.js";
+import { byThreshold, yourRule } from "../explore/by-threshold.js";
+import { unpack } from "../explore/content.js";
+import { costCurve } from "../explore/cost-curve.js";
+import { exampleBar } from "../explore/examples.js";
+import { fitToWindow } from "../explore/fit.js";
+import { legend } from "../explore/legend.js";
+import { pageLinks } from "../explore/links.js";
+import { netBenefitCurve } from "../explore/net-benefit.js";
+import { pictureFile } from "../explore/picture-file.js";
+import { precisionRecall } from "../explore/precision-recall.js";
+import { bestBy } from "../explore/roc-marks.js";
+import { rocPlot } from "../explore/roc-plot.js";
+import { selectorTable } from "../explore/selector-table.js";
 import { oneIn, percent, significant } from "../format.js";
-import { ppv, slope, stepAt } from "../formulas.js";
-import { plot } from "../plot.js";
-import { inView, isoLine, pickMarks } from "../roc-overlay.js";
-import { selectorTable } from "../selector-table.js";
+import { slope, stepAt } from "../formulas.js";
+import { presentation } from "../present.js";
+import { linkButton } from "../share.js";
 
-const LEAST_ROOM = 250;
+const QUESTION = "Which model and threshold should run, at this prior and these costs?";
+const DEFAULTS = { fn: 1, fp: 1, metric: "expected", all: true, panel: "cost", iso: "" };
+const RARE = 0.02; // a prior below this gets log axes, unless the user has said otherwise
+const PANELS = {
+  cost: { label: "Cost curve", build: costCurve, lesson: "cost-space" },
+  threshold: { label: "By threshold", build: byThreshold, lesson: "scores" },
+  precision: { label: "Precision-recall", build: precisionRecall, lesson: "cost-space" },
+  benefit: { label: "Net benefit", build: netBenefitCurve },
+};
 
-export function mount(root, content, store) {
-  const { help, selectors, tested, floor } = content;
-  const [lead] = selectors;
+export function mount(root, sent, host) {
+  const content = unpack(sent);
+  const { help, selectors, lead, tested, words, page } = content;
+  let [dragging, rare, counted] = [false, null, null];
+  const store = {
+    hosted: host.hosted,
+    get values() {
+      return { ...DEFAULTS, ...host.values };
+    },
+    paint: () => host.paint(),
+    move: (changes) => ((dragging = true), host.move(changes)),
+    commit: (changes) => ((dragging = false), host.commit(changes)),
+  };
+  const links = pageLinks(store, page);
+
+  const costScale = logScale(0.1, 10000);
   const sliders = [
     slider(store, {
       name: "prior",
@@ -20,189 +55,180 @@ export function mount(root, content, store) {
       help: help.prior,
       scale: shareScale,
       fallback: content.prior,
-      mark: content.priorMark,
+      mark: words.prior_mark,
       aside: (prior) => `${oneIn(prior)} positive`,
     }),
-    slider(store, {
-      name: "fn",
-      label: "Cost of a miss (FN)",
-      help: help.fn,
-      scale: logScale(0.1, 10000),
-    }),
-    slider(store, {
-      name: "fp",
-      label: "Cost of a false alarm (FP)",
-      help: help.fp,
-      scale: logScale(0.1, 10000),
-    }),
+    slider(store, { name: "fn", label: words.fn_slider, help: help.fn, scale: costScale }),
+    slider(store, { name: "fp", label: words.fp_slider, help: help.fp, scale: costScale }),
   ];
+  const measures = Object.entries(content.measures).map(([value, { title }]) => [value, title]);
   const views = [
     toggle(store, { name: "zoom", label: "Zoom to pick" }),
     toggle(store, { name: "log", label: "Log axes" }),
     tested && toggle(store, { name: "test", label: "Test curves" }),
+    menu(store, { name: "iso", label: "Isometrics", options: [["", "Isometrics"], ...measures] }),
   ].filter(Boolean);
   const tableOptions = [
     choice(store, { name: "metric", label: "Cost metric", options: content.metrics }),
-    toggle(store, { name: "all", label: "All selectors" }),
+    (store.hosted || content.everySelector) &&
+      toggle(store, { name: "all", label: "All selectors" }),
+    tested && toggle(store, { name: "distance", label: "Distance" }),
+  ].filter(Boolean);
+
+  const scored = content.models.some((model) => model.stops);
+  const panels = Object.entries(PANELS)
+    .filter(([name]) => scored || name !== "threshold")
+    .map(([name, { label, build, lesson }]) => {
+      const about = [lesson && store.hosted && links.term("Lesson", lesson), helpMark(help[name])];
+      const tip = element("span", { class: "explore-about" }, about);
+      return { name, label, tip, ...build(store, content, links) };
+    });
+  const tabs = choice(store, {
+    name: "panel",
+    label: "Right-hand picture",
+    options: panels.map(({ name, label }) => ({ value: name, label })),
+  });
+
+  const answer = answerView(
+    content,
+    links.toDecide("Take it to Decide →", () => ({ action: { decide: "pick" } })),
+  );
+  const examples = store.hosted && page.examples && exampleBar(store, page.examples);
+  const keys = legend(store, content, links);
+  const roc = rocPlot(store, content);
+  const table = selectorTable(content, links);
+  const bestNote = element("span");
+  const isoNote = element(
+    "p",
+    { class: "live-note explore-iso" },
+    links.term("Isometrics", "isometrics"),
+    bestNote,
+  );
+  const presenting = presentation(root, store, "Esc leaves");
+  let now = null;
+  const tools = [
+    store.hosted && linkButton(() => location.search, linkOpens(page)),
+    downloadButtons("rocviz-explore", () => {
+      const { prior, fn, fp } = now.conditions;
+      const costs = `a miss costs ${significant(fn)}, a false alarm ${significant(fp)}`;
+      const shown = [roc.node, now.panel.node].map(
+        (node) => node.querySelector(".live-plot") ?? node,
+      );
+      return pictureFile(root, shown, [
+        root.querySelector(".live-sentence").textContent,
+        `Prior ${percent(prior, 4)}; ${costs}. The pictures are as measured.`,
+      ]);
+    }),
+    presenting.button,
   ];
 
-  const sentence = element("p", { class: "live-sentence", "aria-live": "polite" });
-  const assumption = element("p", { class: "live-note live-assumption" });
-  const slopeText = element("span", { class: "live-slope" });
-  const roc = plot(content.figure, () => store.paint(), {
-    label: "ROC curves, their hull and the picks",
-  });
-  const costs = costCurve(store, lead, content.envelopes);
-  const table = selectorTable(selectors, { tested, help });
   const nodes = (controls) => controls.map((control) => control.node);
-  const heading = (text, tip, ...more) =>
-    element("div", { class: "live-heading" }, element("b", {}, text), helpMark(tip), more);
-  roc.node.classList.add("live-square");
+  const heading = (...parts) => element("div", { class: "live-heading" }, parts);
+  const aboutSelectors = [help.selector, ...selectors.map((s) => `${s.title}: ${s.summary}`)];
   root.append(
     element(
       "div",
-      { class: "live-answer" },
-      element("div", {}, sentence, assumption),
-      longestAnswer(lead, content),
-    ),
-    element("div", { class: "live-sliders" }, nodes(sliders)),
-    legend(content, slopeText),
-    element(
-      "div",
-      { class: "explore-columns" },
-      element("div", { class: "explore-roc" }, heading("ROC", help.roc, nodes(views)), roc.node),
+      { class: "explore" },
+      element(
+        "header",
+        {},
+        element("p", {}, element("b", {}, "rocviz"), " ", QUESTION),
+        element("div", { class: "explore-tools" }, tools),
+      ),
+      examples?.node,
+      answer.node,
+      element("div", { class: "live-sliders" }, nodes(sliders)),
+      keys.node,
       element(
         "div",
-        { class: "explore-side" },
-        heading("Cost curve", help.costCurve),
-        costs.node,
-        heading(
-          "Selectors",
-          [help.selector, ...selectors.map((s) => `${s.title}: ${s.summary}`)].join("\n"),
-          nodes(tableOptions),
+        { class: "explore-columns" },
+        element(
+          "div",
+          { class: "explore-roc" },
+          heading(element("b", {}, links.term("ROC", "scores")), helpMark(help.roc), nodes(views)),
+          roc.node,
+          isoNote,
         ),
-        table.node,
+        element(
+          "div",
+          { class: "explore-side" },
+          heading(
+            tabs.node,
+            panels.map(({ tip }) => tip),
+          ),
+          element("div", { class: "explore-panel" }, nodes(panels)),
+          heading(
+            element("b", {}, "Selectors"),
+            helpMark(aboutSelectors.join("\n")),
+            nodes(tableOptions),
+          ),
+          table.node,
+          thinnedNote(content, store),
+        ),
       ),
     ),
   );
+  const stopFitting = store.hosted ? fitToWindow(root, roc.node) : null;
 
-  const stopFitting = fitToWindow(root, roc.node);
-  const follow = zoomer(roc, content);
-  function paint(values, exact) {
+  function paint(_, exact) {
+    const { values } = store;
     const conditions = { prior: values.prior ?? content.prior, fn: values.fn, fp: values.fp };
+    // Axes that changed in mid-drag would move what the pointer holds.
+    if (!dragging || rare === null) rare = conditions.prior < RARE;
+    values.log ??= rare;
+    const panel = panels.find(({ name }) => name === values.panel) ?? panels[0];
+    values.panel = panel.name;
 
-    const picks = Object.fromEntries(
-      selectors.map((selector) => {
-        const metric = selector.follows === "metric" ? values.metric : selector.follows;
-        return [
-          selector.name,
-          exact?.[selector.name] ?? stepAt(selector, slope(conditions, metric)),
-        ];
-      }),
-    );
-    const pick = picks[lead.name];
+    const picks = selectors
+      .filter((selector) => values.all || selector === lead || selector.name === "oracle")
+      .map((selector) => {
+        const { name, title, symbol, follows } = selector;
+        const metric = follows === "metric" ? values.metric : follows;
+        const rule = exact?.[name] ?? stepAt(selector, slope(conditions, metric));
+        return { name, title, symbol, rule, alwaysNamed: name === "oracle" };
+      });
+    const pick = picks[0].rule;
+    const ownRow = (name, title, symbol, rule) =>
+      picks.push({ name, title, symbol, rule, ownRow: true, alwaysNamed: true });
+    counted = exact?.yours ?? counted;
+    const wanted = scored && (values.yours || panel.name === "threshold");
+    const yours = wanted && yourRule(content.models, values.yours, pick, counted);
+    if (yours) ownRow("yours", "Yours", "pentagon", yours);
+    if (content.decided) ownRow("decided", "Decided", "hexagon", content.decided);
 
-    for (const control of [...sliders, ...views, ...tableOptions]) control.show(values);
-    setText(sentence, pick.sentence.join(percent(ppv(conditions, pick) || 0)));
-    setText(
-      assumption,
-      [values.prior == null && content.assumption, content.caveat].filter(Boolean).join(" "),
-    );
-    setText(slopeText, significant(slope(conditions)));
-    table.paint(picks, conditions, values.metric);
-    costs.paint(conditions, pick, { logarithmic: values.log });
-
-    const frame = roc.frame();
-    if (!frame) return;
-    const marks = selectors.map(({ name, title, symbol }) => ({ ...picks[name], title, symbol }));
-    roc.draw(
-      isoLine(frame, pick, slope(conditions), { floor }),
-      pickMarks(frame, marks, { floor }),
-    );
-    follow(values.zoom, pick, frame, exact);
-  }
-  return { paint, destroy: () => (roc.destroy(), costs.destroy(), stopFitting()) };
-}
-
-function longestAnswer({ picks }, { assumption, caveat }) {
-  const sentences = picks.map((pick) => pick.sentence.join("0.0088%"));
-  return element("div", {
-    class: "explore-longest",
-    "data-sentence": sentences.reduce((a, b) => (b.length > a.length ? b : a)),
-    "data-notes": [assumption, caveat].filter(Boolean).join(" "),
-  });
-}
-
-/** Gives the square plot the height that warnings, the answer and the legend leave on the screen. */
-function fitToWindow(root, square) {
-  const page = root.closest('[data-testid="stMainBlockContainer"]');
-  function fit() {
-    if (!square.isConnected) return stop();
-    const top = square.getBoundingClientRect().top - page.getBoundingClientRect().top;
-    // With an open panel above it, the plot cannot fit and may as well keep its size.
-    if (top < innerHeight - LEAST_ROOM) {
-      root.style.setProperty("--plot-room", `${Math.floor(innerHeight - top)}px`);
+    const measure = content.measures[values.iso];
+    const best = measure && bestBy(values.iso, measure, conditions);
+    isoNote.hidden = !best;
+    if (best) {
+      const value = Number.isNaN(best.value) ? "" : ` ${significant(best.value)}`;
+      setText(bestNote, ` of ${measure.title}. Best${value}, with ${best.rule.label}.`);
     }
-  }
-  const soon = () => requestAnimationFrame(fit);
-  const resized = new ResizeObserver(soon);
-  function stop() {
-    resized.disconnect();
-    removeEventListener("resize", soon);
-  }
-  resized.observe(page);
-  addEventListener("resize", soon);
-  if (square.isConnected) fit();
-  return stop;
-}
+    const bestMark = best && { title: `Best ${measure.title}`, symbol: "hexagon", rule: best.rule };
+    const marks = best ? [...picks, { ...bestMark, alwaysNamed: true }] : picks;
 
-function legend({ models, moreModels, help }, slopeText) {
-  const key = (style, ...text) =>
-    element("span", { class: "live-key" }, element("i", { style }), element("span", {}, text));
-  return element(
-    "div",
-    { class: "live-legend" },
-    models.map(({ name, colour, auc }) =>
-      key(`border-color: ${colour}`, name, auc && element("small", {}, ` AUC ${auc}`)),
-    ),
-    moreModels && element("span", {}, moreModels),
-    key("border-top-width: 6px; opacity: 0.3", "hull", helpMark(help.hull)),
-    key(
-      "border-top-style: dashed; border-top-width: 2px",
-      "equal cost, slope ",
-      slopeText,
-      helpMark(help.line),
-    ),
-  );
-}
-
-/** Keeps the pick in view. Moving the axes is slow, so a drag does it only when it must. */
-function zoomer(roc, { figure, floor, leastFpr }) {
-  const whole = {
-    "xaxis.range": [...figure.layout.xaxis.range],
-    "yaxis.range": [...figure.layout.yaxis.range],
-  };
-  let centre = null;
-  return (zoom, { fpr, tpr }, frame, settled) => {
-    if (!zoom) {
-      if (centre) ((centre = null), roc.relayout(structuredClone(whole)));
-      return;
+    now = { values, conditions, picks, marks, pick, yours, best, panel, dragging };
+    for (const each of panels) each.node.hidden = each.tip.hidden = each !== panel;
+    for (const control of [...sliders, ...views, tabs, ...tableOptions, presenting]) {
+      control.show(values);
     }
-    const x = Math.max(fpr, floor);
-    const visible = inView(frame, frame.x(x), frame.y(tpr));
-    if (centre === `${fpr} ${tpr}` || (centre && visible && !settled)) return;
-    centre = `${fpr} ${tpr}`;
-    const around = (middle, reach) => {
-      const from = clamp(middle - reach, 0, 1 - 2 * reach);
-      return [from - reach / 15, from + 2 * reach + reach / 15];
-    };
-    const reach = Math.min(0.15, Math.max(2 * fpr, 5 * leastFpr));
-    const xRange = floor
-      ? [
-          Math.log10(Math.max(x / 5, floor * 0.9)),
-          Math.log10(Math.min(Math.max(x * 5, floor * 30), 1.1)),
-        ]
-      : around(fpr, reach);
-    roc.relayout({ "xaxis.range": xRange, "yaxis.range": around(tpr, 0.15) });
-  };
+    for (const part of [examples, answer, keys, roc, panel, table]) part?.paint?.(now);
+  }
+
+  function destroy() {
+    for (const part of [roc, ...panels, presenting]) part.destroy();
+    stopFitting?.();
+  }
+  return { paint, destroy };
+}
+
+function linkOpens({ droppable: uploaded, typed }) {
+  if (!uploaded || typed) return "It opens this very view.";
+  return "It holds these settings, but not your data. To hand that on too, save the page.";
+}
+
+function thinnedNote({ corners, cornerCount }, { hosted }) {
+  if (corners.length === cornerCount) return null;
+  const held = `${significant(corners.length)} of the hull's ${significant(cornerCount)} corners`;
+  const words = `${hosted ? "A drag" : "This page"} chooses among ${held}.`;
+  return element("p", { class: "live-note" }, words);
 }

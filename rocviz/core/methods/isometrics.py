@@ -5,6 +5,7 @@ An isometric is a line along which a measure keeps one value.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -39,25 +40,28 @@ class Measure:
         losses = np.nan_to_num(values if self.is_cost else -values, nan=np.inf)
         return hull.rule(winner(losses, hull.fpr))
 
-    def steps(self, hull: Hull) -> Steps:
-        """The best candidates at every `slope` from 1e-4 to 1e4."""
+    def steps(self, hull: Hull, precision: float = 1e-13) -> Steps:
+        """The best candidates at every `slope` from 1e-4 to 1e4, to a relative `precision`."""
 
+        @cache
         def best_at(slope: float) -> Rule:
             if self.is_cost:
                 return self.best(hull, Conditions.of_slope(slope))
             return self.best(hull, Conditions(1 / (1 + slope)))
 
-        return steps_between(np.array(_changes(best_at, 1e-4, 1e4)), best_at)
+        return steps_between(np.array(_changes(best_at, 1e-4, 1e4, precision)), best_at)
 
 
-def _changes(choose: Callable[[float], Rule], low: float, high: float) -> list[float]:
+def _changes(
+    choose: Callable[[float], Rule], low: float, high: float, precision: float
+) -> list[float]:
     """Where the choice changes, by bisection. A rule that has lost its lead never regains it."""
     if choose(low) == choose(high):
         return []
-    if high - low <= 1e-13 * high:
+    if high - low <= precision * high:
         return [low]
     middle = (low * high) ** 0.5
-    return _changes(choose, low, middle) + _changes(choose, middle, high)
+    return _changes(choose, low, middle, precision) + _changes(choose, middle, high, precision)
 
 
 def _accuracy(conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:

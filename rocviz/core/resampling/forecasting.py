@@ -40,14 +40,18 @@ def forecast_of(
     validation: RocSpace,
     test: RocSpace | None = None,
     optimism: Callable[[], Floats] | None = None,
+    sizes: tuple[float, float] | None = None,
 ) -> Forecast:
-    """`optimism` gives what choosing the rule took off FPR and TPR. A fixed rule has none."""
+    """`optimism` gives what choosing the rule took off FPR and TPR. A fixed rule has none.
+
+    `sizes` are the `class_sizes` of a like rule's forecast, which spare a pass over the rows.
+    """
     on_test = uses_test(validation, test)
     space = test if on_test and test else validation
     fpr, tpr = space.rates(rule)
     if space.class_sizes is None:
         return Forecast(fpr, tpr, at, "test" if on_test else "measured")
-    sizes, seen = sizes_near(space, rule), Counts.of(space, rule).confusion
+    sizes, seen = sizes or sizes_near(space, rule), Counts.of(space, rule).confusion
     shift = np.zeros(2)
     if isinstance(rule, ConstantRule):
         bounds = Bounds((fpr, fpr), (tpr, tpr))
@@ -112,10 +116,11 @@ def selector_forecast(
     validation: RocSpace,
     test: RocSpace | None = None,
     metric: Metric = "expected",
+    sizes: tuple[float, float] | None = None,
 ) -> Forecast:
     """The forecast of a rule that `selector` picked."""
     optimism = partial(selector_optimism, selector, rule, validation, selector.slope(at, metric))
-    return forecast_of(rule, at, validation, test, optimism)
+    return forecast_of(rule, at, validation, test, optimism, sizes)
 
 
 def saving_of(own: Forecast, other: Forecast, volume: int, correlation: float) -> Saving:

@@ -53,6 +53,12 @@ class Curve:
     def rule(self, threshold: float) -> ThresholdRule:
         return ThresholdRule(self.model, ">=" if self.sign > 0 else "<=", threshold)
 
+    @property
+    def holds_probabilities(self) -> bool:
+        """Whether the scores could be the probability of a positive."""
+        classes = self.positives.scores, self.negatives.scores
+        return self.sign > 0 and all(scores[0] >= 0 and scores[-1] <= 1 for scores in classes)
+
     def cuts(self) -> Floats:
         """Every distinct cut, highest first: the order in which the curve is traced."""
         return np.union1d(self.positives.scores, self.negatives.scores)[::-1]

@@ -2,41 +2,69 @@
 
 from typing import Any
 
-from rocviz.core.methods.picks import all_picks
+from rocviz.core.conditions import Metric
+from rocviz.core.methods.isometrics import MEASURES
+from rocviz.core.methods.oracle import ORACLE, Oracle
+from rocviz.core.rules.base import Rule
 from rocviz.live.explore import exact_picks, shown_selectors
 from rocviz.study.plan import UPLOAD
+from rocviz.ui.explore.actions import act, turn_page
+from rocviz.ui.explore.examples import shown_example
 from rocviz.ui.explore.scene import scene_content
 from rocviz.ui.sidebar.source_panel import DATA
+from rocviz.ui.state.cache import remembered
 from rocviz.ui.state.conditions import COST_FN, COST_FP, METRIC, PRIOR, current_conditions
-from rocviz.ui.state.settings import Setting, switch
+from rocviz.ui.state.settings import Setting, one_of, switch
 from rocviz.ui.state.source import Source
+from rocviz.ui.state.yours import YOURS
 from rocviz.ui.widgets.live import live
 
-_VIEWS = [switch("zoom"), switch("log"), switch("test")]
+_VIEWS: list[Setting[Any]] = [
+    *map(switch, ("zoom", "test", "distance")),
+    Setting("log", None, switch("log").parse),  # without it, the prior decides
+    Setting("present", False, switch("present").parse, scope="explore"),
+    one_of("panel", ("cost", "threshold", "precision", "benefit"), "cost"),
+    one_of("iso", ("", *MEASURES), ""),
+]
 
 
 def explore_view(source: Source) -> None:
+    turn_page()
+    uploaded = DATA.get() == UPLOAD
     # Someone who brings scores wants one answer; someone who trains wants the comparison.
     every_selector = switch("selectors", True) if source.fits else switch("compare")
     controls: list[Setting[Any]] = [PRIOR, COST_FN, COST_FP, METRIC, *_VIEWS]
     settings = {setting.name: setting for setting in controls} | {"all": every_selector}
     values: dict[str, Any] = {name: setting.get() for name, setting in settings.items()}
+    values["example"] = shown_example()
+    rules = _rules(source, values["all"], values["metric"])
+    if yours := YOURS.get(source.validation, private=uploaded):
+        rules["yours"] = yours
+        values["yours"] = {"model": yours.model, "threshold": yours.threshold}
 
     def receive(changed: dict[str, Any]) -> None:
         for name, setting in settings.items():
             setting.receive(changed.get(name))
+        match changed.get("yours"):
+            case {"model": str(model), "threshold": threshold}:
+                YOURS.set(model, threshold, private=uploaded)
+            case None if yours:
+                YOURS.clear()
+        dragged = YOURS.get(source.validation, private=uploaded)
+        act(changed.get("action") or {}, dragged, uploaded=uploaded)
 
-    picks = all_picks(
-        source.validation,
-        current_conditions(source),
-        values["metric"],
-        test=source.test,
-        selectors=shown_selectors(source.validation, values["all"]),
-    )
-    content = scene_content(
-        source,
-        every_selector=values["all"],
-        uploaded=DATA.get() == UPLOAD,
-    )
-    exact = exact_picks(source.validation, source.test, picks)
+    content = scene_content(source, every_selector=values["all"], uploaded=uploaded)
+    exact = exact_picks(source.validation, source.test, rules)
     live("explore", content, values, key="explore", on_change=receive, exact=exact)
+
+
+def _rules(source: Source, every_selector: bool, metric: Metric) -> dict[str, Rule]:
+    validation, test, conditions = source.validation, source.test, current_conditions(source)
+    rules = {
+        selector.name: selector.fit(validation, conditions, metric)
+        for selector in shown_selectors(validation, every_selector)
+    }
+    if test is not None:
+        oracle = remembered(source, ORACLE, lambda: Oracle(validation, test))
+        rules[ORACLE] = oracle.choose(conditions, metric)
+    return rules

@@ -1,7 +1,6 @@
 """Starting the dashboard, and the files that it serves beside Streamlit's own."""
 
 import errno
-import gzip
 import os
 import runpy
 import signal
@@ -11,15 +10,11 @@ import threading
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
 from importlib import import_module
-from importlib.resources import files
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import BaseRoute, Mount, Route
+from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from rocviz.core.errors import InputError
@@ -71,7 +66,6 @@ def routes() -> list[BaseRoute]:
     """The live plot's scripts. The version in their address lets browsers keep them."""
     base = "/".join(filter(None, (st.get_option("server.baseUrlPath").strip("/"), FILES)))
     return [
-        Route(f"/{base}/{{version}}/plotly.js", _plotly_script),
         Mount(f"/{base}/{{version}}", StaticFiles(directory=ASSETS / "live")),
     ]
 
@@ -92,7 +86,6 @@ def load_libraries() -> None:
 def _warm_up() -> None:
     """Prepare the opening view while the first browser loads, and later what a change needs."""
     load_libraries()
-    _packed_plotly()
     from rocviz.learning.fitting import load_models
     from rocviz.learning.models import PAPER_MODELS
     from rocviz.ui.explore.scene import scene_content
@@ -101,21 +94,3 @@ def _warm_up() -> None:
     scene_content(opening_source())
     time.sleep(_FIRST_PLOT_SECONDS)
     load_models(PAPER_MODELS)
-
-
-@cache
-def _packed_plotly() -> bytes:
-    return gzip.compress(_plotly_source(), compresslevel=2)
-
-
-def _plotly_source() -> bytes:
-    return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
-
-
-def _plotly_script(request: Request) -> Response:
-    """Packed once: Streamlit would compress these 5 MB again for every visitor."""
-    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-    if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(_plotly_source(), headers=headers, media_type="text/javascript")
-    headers["Content-Encoding"] = "gzip"
-    return Response(_packed_plotly(), headers=headers, media_type="text/javascript")

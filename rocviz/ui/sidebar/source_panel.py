@@ -19,7 +19,7 @@ from rocviz.learning.models import MODELS, PAPER_MODELS, model_named
 from rocviz.learning.split import DEFAULT_SPLIT, PAPER_SPLITS, Split
 from rocviz.live.glossary import define
 from rocviz.study.plan import UPLOAD
-from rocviz.ui.sidebar.opening import OPENING_DATASET, OPENING_SEED
+from rocviz.ui.sidebar.opening import OPENING_DATASET, OPENING_SEED, follow_data
 from rocviz.ui.sidebar.trained import Recipe, Trainer, built_in_source
 from rocviz.ui.sidebar.waiting import wait_for
 from rocviz.ui.state.links import AS_STUDY
@@ -62,6 +62,7 @@ def source_panel() -> Source | None:
 
 def _wants_upload() -> bool:
     uploading = DATA.get() == UPLOAD
+    follow_data(SEED, uploading=uploading)
     if not uploading:
         st.session_state["last built-in"] = DATA.get()
 

@@ -7,7 +7,6 @@ draws it and looks things up. The controls' values come back when they are relea
 from collections.abc import Callable, Mapping
 from functools import cache
 from hashlib import sha256
-from importlib.metadata import version
 from typing import Any
 
 import streamlit as st
@@ -78,7 +77,7 @@ def _styles() -> Callable[..., object]:
 
 @cache
 def files_address() -> str:
-    fingerprint = sha256(version("plotly").encode())
+    fingerprint = sha256()
     for path in sorted(SCRIPTS.rglob("*.js")):
         fingerprint.update(path.read_bytes())
     return f"{FILES}/{fingerprint.hexdigest()[:12]}/"

@@ -1,0 +1,31 @@
+"""Opening on a chosen example, and going from one to another."""
+
+from rocviz.ui.sidebar.opening import EXAMPLE, EXAMPLE_SEED, EXAMPLES, is_first_view
+from rocviz.ui.sidebar.source_panel import CHOSEN_MODELS, DATA, SEED, SPLIT
+from rocviz.ui.state.address import current_address
+from rocviz.ui.state.conditions import METRIC
+from rocviz.ui.state.typed import CLASSIFIERS
+
+_DATA_SETTINGS = (DATA, CHOSEN_MODELS, SPLIT)
+
+
+def open_on_example() -> None:
+    """Only a bare address gets it, so that any other keeps its meaning."""
+    if is_first_view() and not CLASSIFIERS.get() and not current_address().query:
+        show_example(next(iter(EXAMPLES)))
+
+
+def show_example(name: str) -> None:
+    if name not in EXAMPLES:
+        return
+    for setting in (*_DATA_SETTINGS, METRIC):
+        setting.set(None)
+    EXAMPLE.set(name)
+    for chosen, value in EXAMPLES[name].settings(SEED):
+        chosen.set(value)
+
+
+def shown_example() -> str | None:
+    """The example's name, while the data is still the example's."""
+    unchanged = all(setting.get() == setting.default for setting in _DATA_SETTINGS)
+    return EXAMPLE.get() if unchanged and SEED.get() == EXAMPLE_SEED else None
