@@ -34,7 +34,6 @@ _TERMS = {
     "roc": "ROC curve",
     "hull": "hull",
     "line": "iso-performance line",
-    "isometric": "isometric",
     "cost": "cost curve",
     "threshold": "threshold",
     "precision": "average precision",

@@ -4,7 +4,7 @@ import { element, setText } from "../dom.js";
 import { significant } from "../format.js";
 import { slope } from "../formulas.js";
 
-export function legend(store, { named, models, modelCount, help, page }, links) {
+export function legend(store, { named, models, modelCount, measures, tested, help, page }, links) {
   const key = (style, words, ...extras) =>
     element(
       "span",
@@ -29,6 +29,13 @@ export function legend(store, { named, models, modelCount, help, page }, links) 
   const unnamed = modelCount - named.length;
   const undrawn = modelCount - models.length;
   const slopeText = element("span", { class: "live-slope" });
+  const bestText = element("span");
+  const isometrics = key("border-color: #8c6bd6; border-top-width: 2px", [
+    links.term("isometrics", "isometrics"),
+    bestText,
+  ]);
+  isometrics.classList.add("explore-iso");
+  const testCurves = key("border-top-style: dotted; border-top-width: 2px", "on the test rows");
   const node = element(
     "div",
     { class: "live-legend" },
@@ -56,12 +63,23 @@ export function legend(store, { named, models, modelCount, help, page }, links) 
         },
         `Bring back ${page.dropped} dropped`,
       ),
+    testCurves,
     key("border-top-width: 6px; opacity: 0.3", links.term("hull", "hull"), helpMark(help.hull)),
     key(
       "border-top-style: dashed; border-top-width: 2px",
       [links.term("iso-performance line", "lines"), ", slope ", slopeText],
       helpMark(help.line),
     ),
+    isometrics,
   );
-  return { node, paint: ({ conditions }) => setText(slopeText, significant(slope(conditions))) };
+
+  function paint({ conditions, values, best }) {
+    setText(slopeText, significant(slope(conditions)));
+    testCurves.hidden = !(tested && values.test && models[0].curve);
+    isometrics.hidden = !best;
+    if (!best) return;
+    const value = Number.isNaN(best.value) ? "" : ` (${significant(best.value)})`;
+    setText(bestText, ` of ${measures[values.iso].title}; best with ${best.rule.label}${value}`);
+  }
+  return { node, paint };
 }

@@ -65,7 +65,7 @@ export function netBenefitCurve(store, { lead, named }) {
       const points = point
         ? along(() => point)
         : stops
-            .filter(({ threshold }) => threshold > 0 && threshold < 1)
+            .filter(({ threshold }) => threshold > 0 && threshold <= 0.99)
             .map((stop) => at(stop.threshold, stop));
       return path(points, { class: "explore-line", stroke });
     }

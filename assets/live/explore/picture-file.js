@@ -20,7 +20,7 @@ export function pictureFile(root, plots, captions) {
   });
 
   let [x, y] = [MARGIN, top + Math.max(...sizes.map(({ height }) => height)) + LINE];
-  const keys = [...root.querySelectorAll(".live-key")].map((key) => {
+  const keys = [...root.querySelectorAll(".live-key:not([hidden])")].map((key) => {
     const [sample, { textContent: text }] = key.children;
     const { borderTopColor, borderTopStyle, borderTopWidth, opacity } = getComputedStyle(sample);
     const room = Math.min(6.6 * text.length, width - 2 * MARGIN - 24);
@@ -29,7 +29,7 @@ export function pictureFile(root, plots, captions) {
       d: `M${x},${y - 4}h18`,
       ...painted("stroke", borderTopColor, opacity),
       "stroke-width": parseFloat(borderTopWidth),
-      "stroke-dasharray": borderTopStyle === "dashed" ? "5 3" : null,
+      "stroke-dasharray": { dashed: "5 3", dotted: "2 3" }[borderTopStyle],
     });
     const label = words(x + 24, y, text, room);
     x += room + 36;

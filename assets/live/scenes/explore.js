@@ -97,13 +97,6 @@ export function mount(root, sent, host) {
   const keys = legend(store, content, links);
   const roc = rocPlot(store, content);
   const table = selectorTable(content, links);
-  const bestNote = element("span");
-  const isoNote = element(
-    "p",
-    { class: "live-note explore-iso" },
-    links.term("Isometrics", "isometrics"),
-    bestNote,
-  );
   const presenting = presentation(root, store, "Esc leaves");
   let now = null;
   const tools = [
@@ -147,7 +140,6 @@ export function mount(root, sent, host) {
           { class: "explore-roc" },
           heading(element("b", {}, links.term("ROC", "scores")), helpMark(help.roc), nodes(views)),
           roc.node,
-          isoNote,
         ),
         element(
           "div",
@@ -198,11 +190,6 @@ export function mount(root, sent, host) {
 
     const measure = content.measures[values.iso];
     const best = measure && bestBy(values.iso, measure, conditions);
-    isoNote.hidden = !best;
-    if (best) {
-      const value = Number.isNaN(best.value) ? "" : ` ${significant(best.value)}`;
-      setText(bestNote, ` of ${measure.title}. Best${value}, with ${best.rule.label}.`);
-    }
     const bestMark = best && { title: `Best ${measure.title}`, symbol: "hexagon", rule: best.rule };
     const marks = best ? [...picks, { ...bestMark, alwaysNamed: true }] : picks;
 
