@@ -104,10 +104,10 @@ def opening():
         os.environ["ROCVIZ_HOME"] = home
         pages = {
             "Explore": ("/", ".live[data-settled=true] .live-tag"),
-            "Study, precomputed": ("/study", ".scatterlayer .point"),
+            "Study, precomputed": ("/study", ".st-key-claims button"),
             "Study, a full run": (
                 f"/study?selection-run={full_size_run().id}",
-                ".scatterlayer .point",
+                ".st-key-claims button",
             ),
         }
         with driver.serving() as server, driver.chromium() as browser:

@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 
 from rocviz.study.jobs import manifest
 from rocviz.study.jobs.runs import Visitor, folder_for, runs_for
-from rocviz.study.jobs.store import Run
+from rocviz.study.jobs.store import PRECOMPUTED, Run
 from rocviz.study.sampling.study import SamplingStudy
 from rocviz.study.selection.study import SelectionStudy
 from tests.released.programs import HERE, STUDIES, rocviz_command
@@ -55,7 +55,7 @@ def page(kind):
 def test_every_run_is_listed_beside_the_precomputed_ones():
     visitor = Visitor(("key",), own_machine=True)
     listed = {run.id for kind in (SelectionStudy, SamplingStudy) for run in runs_for(visitor, kind)}
-    precomputed = {"precomputed-selection", "precomputed-sampling"}
+    precomputed = {f"precomputed-{path.parent.name}" for path in PRECOMPUTED.glob("*/run.json")}
     assert listed == {*FOLDERS.values(), "interrupted", *precomputed}
 
 
@@ -74,7 +74,9 @@ def test_a_run_shows_on_its_page(folder, runs):
     app.query_params[f"{kind}-run"] = folder
     assert not app.run().exception
     assert app.selectbox("run shown").value == folder
-    assert app.get("plotly_chart") and not app.error
+    assert not app.error
+    app.query_params["view"] = "summary"
+    assert app.run().get("plotly_chart") and not app.error and not app.exception
 
 
 def test_the_interrupted_run_resumes_to_the_same_results(runs):

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
-from rocviz.figures.selection_study.panels import Panels, colour_of, heading, title_of
+from rocviz.figures.selection_study.panels import Panels, colours_of, title_of
+from rocviz.figures.style import plain
 from rocviz.study.selection.paper import FACTORS, PaperFigure
 
 Marks = Mapping[tuple[str, float], str]
@@ -21,11 +22,12 @@ def box_figure(
     levels: Sequence[float],
     marks: Marks,
     title: tuple[str, str],
-    columns: int = 3,
+    width: int,
 ) -> go.Figure:
     """`datasets` maps names to titles. A panel keeps its place while it has no rows."""
     alone = len(datasets) == 1
-    panels = Panels(len(datasets), columns, height=380 if alone else 165, gap=56)
+    panels = Panels(len(datasets), width // 280, width=width, height=380 if alone else 165, gap=56)
+    colours = colours_of(selectors)
     groups = rows.groupby(["dataset", "selector"]).indices
     places = pd.Index(levels).get_indexer(pd.Index(rows[paper.varies]))
     values = rows[paper.shows].to_numpy()
@@ -55,11 +57,11 @@ def box_figure(
                 type="box",
                 x=places[own],
                 y=values[own],
-                name=title_of(selector),
+                name=plain(title_of(selector)),
                 legendgroup=selector,
                 offsetgroup=selector,
                 showlegend=selector not in in_legend,
-                marker={"color": colour_of(selector), "size": 3},
+                marker={"color": colours[selector], "size": 3},
                 line={"width": 1.2},
                 hoverinfo="y+name",
                 hoverlabel={"namelength": -1},
@@ -80,7 +82,5 @@ def box_figure(
             panels.add(panel, type="scatter", x=[], y=[], showlegend=False)
             if not any(marked):
                 panels.note(panel, "no results", faint=True, x=0.5, y=0.5)
-    top = 135 if columns > 1 else 215
-    return panels.figure(
-        top=top, title=heading(*title), boxmode="group", boxgap=0.18, boxgroupgap=0.15
-    )
+    legend = [title_of(selector) for selector in in_legend]
+    return panels.figure(title, legend, boxmode="group", boxgap=0.18, boxgroupgap=0.15)

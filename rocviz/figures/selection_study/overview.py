@@ -5,18 +5,19 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from rocviz.figures.selection_study.panels import Panels, colour_of, title_of
-from rocviz.figures.style import NEUTRAL, new_figure, selector_symbol
+from rocviz.figures.selection_study.panels import Panels, colours_of, title_of
+from rocviz.figures.style import NEUTRAL, new_figure, plain, selector_symbol
 from rocviz.study.selection.summary import Summary
 
 _LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
 
 
-def summary_figure(summary: Summary, *, metric: str, columns: int = 2) -> go.Figure:
+def summary_figure(summary: Summary, *, metric: str, width: int) -> go.Figure:
     """Each selector's mean regret and mean rank, with their intervals, from the best down."""
     table = summary.selectors
-    names = [title_of(selector) for selector in table["selector"]]
-    panels = Panels(2, columns, height=38 * len(table) + 10, gap=70)
+    names = [plain(title_of(selector)) for selector in table["selector"]]
+    colours = colours_of(table["selector"])
+    panels = Panels(2, width // 320, width=width, height=38 * len(table) + 10, gap=70)
     axes: dict[str, dict[str, Any]] = {
         "regret": {"title": {"text": f"Mean regret in {metric} cost"}, "rangemode": "tozero"},
         "rank": {"title": {"text": "Mean rank (1 is best)"}, "range": [0.7, len(table) + 0.3]},
@@ -39,10 +40,10 @@ def summary_figure(summary: Summary, *, metric: str, columns: int = 2) -> go.Fig
                 textfont={"size": 12, "color": NEUTRAL},
                 cliponaxis=False,
                 error_x=_bars(row, quantity),
-                **_look(selector, row, quantity, "x"),
+                **_look(selector, colours, row, quantity, "x"),
             )
     # A saved image lacks the page's font, and needs room for the names in a wider one.
-    return panels.figure(top=30, showlegend=False).update_layout(margin_l=115)
+    return panels.figure().update_layout(margin_l=115)
 
 
 def mismatch_figure(table: pd.DataFrame, *, metric: str) -> go.Figure:
@@ -59,8 +60,9 @@ def mismatch_figure(table: pd.DataFrame, *, metric: str) -> go.Figure:
         },
         yaxis={"title": {"text": f"Mean regret in {metric} cost"}, "rangemode": "tozero"},
     )
+    colours = colours_of(table["selector"])
     for selector, rows in table.groupby("selector", sort=False):
-        look = _look(str(selector), rows, "regret", "y")
+        look = _look(str(selector), colours, rows, "regret", "y")
         dash = "dot" if selector == "exp-cost-min" else "solid"  # it lies on ROCCH's line
         figure.add_scatter(x=rows["mismatch"], y=rows["regret"], line_dash=dash, **look)
     return figure
@@ -74,12 +76,13 @@ def readings_figure(table: pd.DataFrame, *, metric: str) -> go.Figure:
         xaxis={"type": "category", "title": {"text": "Prior ratio"}},
         yaxis={"title": {"text": f"Mean {metric} cost"}},
     )
+    colours = colours_of(table["selector"])
     for selector, rows in table.groupby("selector", sort=False):
         figure.add_bar(
             x=[f"{ratio:g}" for ratio in rows["prior_ratio"]],
             y=rows["cost"],
             name=title_of(str(selector)),
-            marker_color=colour_of(str(selector)),
+            marker_color=colours[str(selector)],
             texttemplate="%{y:.2f}",
             textposition="outside",
             textfont_color=NEUTRAL,
@@ -98,12 +101,15 @@ def _bars(rows: pd.DataFrame, quantity: str) -> dict[str, Any]:
     }
 
 
-def _look(selector: str, rows: pd.DataFrame, quantity: str, axis: str) -> dict[str, Any]:
+def _look(
+    selector: str, colours: dict[str, str], rows: pd.DataFrame, quantity: str, axis: str
+) -> dict[str, Any]:
+    name = plain(title_of(selector))
     interval = "95% interval %{customdata[0]:.3~g} to %{customdata[1]:.3~g}"
     return {
-        "name": title_of(selector),
-        "marker": {"color": colour_of(selector), "symbol": selector_symbol(selector), "size": 10},
-        "line_color": colour_of(selector),
+        "name": name,
+        "marker": {"color": colours[selector], "symbol": selector_symbol(selector), "size": 10},
+        "line_color": colours[selector],
         "customdata": rows[[f"{quantity}_low", f"{quantity}_high"]],
-        "hovertemplate": f"{title_of(selector)}: %{{{axis}:.3~g}}<br>{interval}<extra></extra>",
+        "hovertemplate": f"{name}: %{{{axis}:.3~g}}<br>{interval}<extra></extra>",
     }

@@ -8,8 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from rocviz.core.numbers import significant
-from rocviz.figures.selection_study.panels import Panels, colour_of, heading
-from rocviz.figures.style import NEUTRAL, plain
+from rocviz.figures.selection_study.panels import Panels
+from rocviz.figures.style import NEUTRAL, plain, selector_colour
 from rocviz.study.selection.picks import ROCCH
 
 
@@ -20,15 +20,15 @@ def trend_figure(
     title_of_dataset: Callable[[str], str],
     few_rows: Container[tuple[str, float]],
     title: tuple[str, str],
-    most_columns: int = 5,
+    width: int,
 ) -> go.Figure:
-    """A row of panels for each measure, and a column for each prior ratio.
+    """A row of panels for each measure, and a column for each prior ratio, if they fit.
 
     The data sets and ratios in `few_rows` get hollow points.
     """
     measures, ratios = points["measure"].unique(), sorted(points["prior_ratio"].unique())
-    columns = min(len(ratios), most_columns)
-    panels = Panels(len(measures) * len(ratios), columns, height=135, gap=84)
+    columns = min(len(ratios), width // 160)
+    panels = Panels(len(measures) * len(ratios), columns, width=width, height=105, gap=92)
     fitted = lines.set_index(["measure", "prior_ratio"]).to_dict("index")
     highest = 1.12 * points["excess_cost"].max() or 1
     for panel, (measure, ratio) in enumerate(product(measures, ratios)):
@@ -39,13 +39,15 @@ def trend_figure(
         ]
         panels.axes(
             panel,
-            f"Prior ratio {ratio:g}",
-            {"title": {"text": measure}, "nticks": 5},
+            "",
+            {"title": {"text": measure}, "nticks": 4, "tickangle": 0},
             {
                 "range": [-0.06 * highest, highest],
+                "showticklabels": panels.is_leftmost(panel),
                 "title": {"text": "Above the oracle" * panels.is_leftmost(panel)},
             },
         )
+        fit = "no line"
         if line := fitted.get((measure, ratio)):
             ends = np.array([x.min(), x.max()])
             panels.add(
@@ -58,16 +60,17 @@ def trend_figure(
                 hoverinfo="skip",
             )
             fit = f"r² {line['r_squared']:.2f}, p {significant(line['p_value'], 2)}"
-            panels.note(panel, fit, x=1, y=1, xanchor="right", yanchor="bottom")
+        label = f"<b>Prior ratio {ratio:g}</b><br>{fit}"
+        panels.note(panel, label, x=0, y=1, xanchor="left", yanchor="bottom", align="left")
         panels.add(
             panel,
             type="scatter",
             x=x,
             y=rows["excess_cost"].to_numpy(),
             mode="markers",
-            marker={"color": colour_of(ROCCH), "size": 7, "opacity": 0.8, "symbol": symbols},
+            marker={"color": selector_colour(ROCCH), "size": 7, "opacity": 0.8, "symbol": symbols},
             text=[plain(title_of_dataset(name)) for name in rows["dataset"]],
             hovertemplate=f"%{{text}}<br>{measure}: %{{x:.4~g}}<br>"
             "Above the oracle: %{y:.3~g}<extra></extra>",
         )
-    return panels.figure(top=105 if columns > 1 else 150, title=heading(*title), showlegend=False)
+    return panels.figure(title, headroom=40)

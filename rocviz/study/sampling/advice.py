@@ -66,15 +66,22 @@ class Advice:
         own, other = (significant(float(self.values[line].mean())) for line in (best, rival))
         kind = "wrapper" if rival in WRAPPERS else "choice without sampling"
         wins, losses = self.wins(best, rival), self.wins(rival, best)
+        ties = self.folds - wins - losses
+        record = f"wins {wins}, ties {ties} and" if ties else f"wins {wins} and"
         is_clear = self.folds > 2 and wins >= CLEAR_SHARE * self.folds
         rival_leads = next(iter(self.values)) == rival
         if rival_leads:
-            ending = ": the wrapper does not win most folds, so its lead may be chance"
+            ending = (
+                ". The wrapper does not win most folds, so its lead may be chance, and the simpler "
+                "choice stands"
+            )
+        elif ties == self.folds:
+            ending = ": the two are level, so take the simpler"
         else:
             ending = "" if is_clear else ", so the difference may be chance"
         return (
             f"Its mean {MEASURES[self.measure]} is {own}, against {other} for the best {kind} "
-            f"({rival.title}). Of {self.folds} folds it wins {wins} and loses {losses}{ending}."
+            f"({rival.title}). Of {self.folds} folds it {record} loses {losses}{ending}."
         )
 
     def ranking(self) -> pd.DataFrame:

@@ -56,11 +56,12 @@ class PaperFigure:
         subject += f" ({self.metric} cost)" * (self.shows == "distance")
         return f"Figure {self.number}. {subject}{', simulated sets' * self.simulated}"
 
-    def datasets(self, among: Sequence[str]) -> list[str]:
-        """The paper shows simulated sets apart. A run of nothing else has them in every figure."""
-        simulated = [name for name in among if name in names_in("simulated")]
-        others = [name for name in among if name not in simulated]
-        return simulated if self.simulated else others or simulated
+
+def datasets_shown(among: Sequence[str], *, simulated: bool) -> list[str]:
+    """The paper shows simulated sets apart. A run of nothing else has them in every figure."""
+    made_up = [name for name in among if name in names_in("simulated")]
+    others = [name for name in among if name not in made_up]
+    return made_up if simulated else others or made_up
 
 
 FIGURES = {

@@ -1,18 +1,21 @@
 """A sampling run's results: what to use, the curves, the sampling levels and the paper's claims."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
 from rocviz.core.errors import InputError
-from rocviz.core.numbers import parse_share
+from rocviz.core.numbers import parse_share, percent
 from rocviz.data.catalog import CATALOG
 from rocviz.figures.sampling import levels_figure, path_figure, prior_figure
 from rocviz.learning.losses import MEASURES
 from rocviz.study.jobs.store import Run
+from rocviz.study.plan import UPLOAD
 from rocviz.study.sampling.advice import Advice, advise
 from rocviz.study.sampling.claims import judge
-from rocviz.study.sampling.design import DELETION, LEAVES, REWEIGHTING, Line
-from rocviz.study.sampling.study import DEFAULT_DATASETS, SamplingStudy
+from rocviz.study.sampling.design import DELETION, LEAVES, OUTER_FOLDS, REWEIGHTING, Line
+from rocviz.study.sampling.study import SamplingStudy
 from rocviz.study.sampling.summary import (
     FOLD,
     LINE,
@@ -21,9 +24,11 @@ from rocviz.study.sampling.summary import (
     mean_curves,
     natural_prior,
 )
-from rocviz.ui.state.settings import Setting
-from rocviz.ui.studies.run_figures import csv_button, derived, run_table, show_with_data
-from rocviz.ui.widgets import charts
+from rocviz.ui.state.settings import Setting, one_of
+from rocviz.ui.streamlit_internals import Container
+from rocviz.ui.studies.downloads import Extract, csv_button, show_with_data
+from rocviz.ui.studies.filters import choice
+from rocviz.ui.studies.run_figures import derived, run_table
 from rocviz.ui.widgets.text import literal, show_error
 
 MEASURE_HELP = (
@@ -31,15 +36,35 @@ MEASURE_HELP = (
     "The Brier score is the mean squared error of the probability. Both are better when lower. "
     "AUROC judges only the ranking, and is better when higher."
 )
-DATASET = Setting("sampling-data", DEFAULT_DATASETS[0], str)
 PRIOR = Setting("sampling-prior", "50%", str)
-MEASURE = Setting("sampling-measure", "nce", lambda text: text if text in MEASURES else "nce")
+UPLOAD_PRIOR = Setting("sampling-upload-prior", "", str)
+"""One's own table starts at its own share of positives."""
+VIEWS = {
+    "curves": "Across priors",
+    "ranking": "Ranking",
+    "levels": "Sampling levels",
+    "claims": "The paper's claims",
+    "method": "Method",
+}
+VIEW = one_of("sampling-view", VIEWS, "curves")
+MEASURE = one_of("sampling-measure", MEASURES, "nce")
 EVALUATIONS = {DELETION: "Deleting rows", REWEIGHTING: "Reweighting"}
 EVALUATION_NOTES = {
     DELETION: "As in the paper, test rows of one class are deleted at random to reach each prior.",
     REWEIGHTING: "Every test row stays, weighted to each prior. A fixed tree's loss is then a "
     "straight line and its AUROC is flat, so any wobble under deletion is sampling noise.",
 }
+_METHOD = """
+1. **Split** the rows into halves with the same share of positives, by {folds} cross-validation.
+1. **Search.** On the training half, a wrapper tries dropping ever more negatives, then adding ever
+   more SMOTE positives. It keeps the level that cross-validates best by its *guide*: NCE, the Brier
+   score or AUROC.
+1. **Grow** an unpruned C4.5 tree at that level, and another with no sampling. Each is read with
+   frequency leaves and with Laplace leaves, which makes the paper's eight lines.
+1. **Test** each line on the other half, where 2% to 98% of the rows are positive.
+1. **Compare** with a ninth line, which is not in the paper: the plain Laplace tree, with its odds
+   multiplied by the test odds of a positive over the training odds.
+"""
 
 
 def results_view(run: Run[SamplingStudy]) -> None:
@@ -49,13 +74,15 @@ def results_view(run: Run[SamplingStudy]) -> None:
     first, second, third = st.columns([3, 3, 4])
     done = set(results["dataset"].unique())
     names = [name for name in run.study.datasets if name in done]
-    if DATASET.get() not in names:
-        DATASET.set(names[0])
-    name = DATASET.widget(first.selectbox, "Data set", names, format_func=lambda n: _title(run, n))
-    typed = PRIOR.widget(
+    dataset = one_of("sampling-data", names, UPLOAD if UPLOAD in names else names[0])
+    name = dataset.widget(first.selectbox, "Data set", names, format_func=lambda n: _title(run, n))
+    results, paths = (run_table(run, table, dataset=name) for table in ("results", "paths"))
+    natural = natural_prior(results)
+    typed = (UPLOAD_PRIOR if name == UPLOAD else PRIOR).widget(
         second.text_input,
         "Share of positives that you expect",
         help="The prior where the model will run, such as 2% or 0.02. Empty means the data's own.",
+        placeholder=f"{percent(natural, 3)}, as in the data",
     )
     measure = MEASURE.widget(
         third.segmented_control,
@@ -65,8 +92,6 @@ def results_view(run: Run[SamplingStudy]) -> None:
         format_func=MEASURES.__getitem__,
         help=MEASURE_HELP,
     )
-    results, paths = (run_table(run, table, dataset=name) for table in ("results", "paths"))
-    natural = natural_prior(results)
     advice = None
     try:
         prior = parse_share(typed) if typed.strip() else natural
@@ -81,23 +106,22 @@ def results_view(run: Run[SamplingStudy]) -> None:
     except InputError as error:
         show_error(error)
 
-    curves, ranking, levels, claims = st.tabs(
-        ["Across priors", "Ranking", "Sampling levels", "The paper's claims"],
-        key="sampling-view",
-        on_change="rerun",
-    )
-    if curves.open:
-        with curves:
-            _curves(results, measure, natural, advice.prior if advice and typed.strip() else None)
-    if ranking.open and advice:
-        with ranking:
-            _ranking(advice)
-    if levels.open:
-        with levels:
-            _levels(paths)
-    if claims.open:
-        with claims:
+    def extract(subject: str, **filters: object) -> Extract:
+        return Extract(run, subject, {"dataset": name} | filters)
+
+    view, tab = _open_tab()
+    with tab:
+        if view == "curves":
+            named = advice.prior if advice and typed.strip() else None
+            _curves(results, measure, natural, named, extract)
+        elif view == "ranking" and advice:
+            _ranking(advice, extract)
+        elif view == "levels":
+            _levels(paths, extract)
+        elif view == "claims":
             _claims(run)
+        elif view == "method":
+            st.markdown(_METHOD.format(folds=f"{run.study.repeats}×{OUTER_FOLDS}"), width=900)
     if entry := CATALOG.get(name):
         st.caption(
             literal(
@@ -107,27 +131,43 @@ def results_view(run: Run[SamplingStudy]) -> None:
         )
 
 
+def _open_tab() -> tuple[str, Container]:
+    """Streamlit knows a tab by its title, and the address by its name."""
+    view, names = VIEW.get(), {title: name for name, title in VIEWS.items()}
+    key = VIEW.widget_showing(VIEWS[view])
+    tabs = st.tabs(list(names), key=key, on_change=lambda: VIEW.set(names[st.session_state[key]]))
+    return view, tabs[list(VIEWS).index(view)]
+
+
 def _title(run: Run[SamplingStudy], name: str) -> str:
     return CATALOG[name].title if name in CATALOG else run.title_of(name)
 
 
-def _curves(results: pd.DataFrame, measure: str, natural: float, named: float | None) -> None:
+def _curves(
+    results: pd.DataFrame,
+    measure: str,
+    natural: float,
+    named: float | None,
+    extract: Callable[..., Extract],
+) -> None:
     figure_place, options = st.columns([4, 1])
-    leaves = options.radio(
+    leaves = choice(
+        "sampling-leaves",
         "Leaves",
         ["both", *LEAVES],
-        format_func=str.capitalize,
-        key="sampling-leaves",
-        persist_state="session",
+        "both",
+        str.capitalize,
+        options.radio,
         help="A frequency leaf gives positives / rows. A Laplace leaf gives (positives + 1) / "
         "(rows + 2), so it is never certain.",
     )
-    evaluation = options.radio(
+    evaluation = choice(
+        "sampling-evaluation",
         "Set the prior by",
         list(EVALUATIONS),
-        format_func=EVALUATIONS.__getitem__,
-        key="sampling-evaluation",
-        persist_state="session",
+        DELETION,
+        EVALUATIONS.__getitem__,
+        options.radio,
     )
     options.caption(EVALUATION_NOTES[evaluation])
     curves = mean_curves(results, measure, evaluation)
@@ -135,8 +175,11 @@ def _curves(results: pd.DataFrame, measure: str, natural: float, named: float | 
         curves = curves[curves["leaves"] == leaves]
     crossing = None if measure == "auroc" else crossover(curves)
     with figure_place:
-        figure = prior_figure(curves, measure, natural=natural, crossover=crossing, named=named)
-        show_with_data(figure, curves, name=f"{measure}-by-prior")
+        show_with_data(
+            prior_figure(curves, measure, natural=natural, crossover=crossing, named=named),
+            curves,
+            extract("by-prior", measure=measure, leaves=leaves, evaluation=evaluation),
+        )
     if measure == "auroc":
         note = (
             "Correcting the prior keeps the ranking, so that line lies on the plain Laplace tree's."
@@ -153,7 +196,7 @@ def _curves(results: pd.DataFrame, measure: str, natural: float, named: float | 
     )
 
 
-def _ranking(advice: Advice) -> None:
+def _ranking(advice: Advice, extract: Callable[..., Extract]) -> None:
     ranking, number = advice.ranking(), st.column_config.NumberColumn
     titles = [Line(*line).title for line in ranking[LINE].to_numpy()]
     st.dataframe(
@@ -170,18 +213,17 @@ def _ranking(advice: Advice) -> None:
         "At your prior exactly, by reweighting the test rows. A wrapper is advised only if it also "
         "wins most folds."
     )
-    csv_button(ranking, name="ranking")
+    csv_button(ranking, extract("ranking", measure=advice.measure, prior=advice.prior))
 
 
-def _levels(paths: pd.DataFrame) -> None:
+def _levels(paths: pd.DataFrame, extract: Callable[..., Extract]) -> None:
     levels = chosen_levels(paths)
     st.markdown(
         "**What each wrapper chose.** Each point is a fold; further right is more sampling."
     )
     for column, level in zip(st.columns(2), ("negatives", "smote"), strict=True):
         with column:
-            charts.show(levels_figure(levels, level), name=f"chosen-{level}")
-    csv_button(levels, name="chosen-levels")
+            show_with_data(levels_figure(levels, level), levels, extract(f"chosen-{level}"))
 
     st.markdown(
         "**How it got there.** A wrapper drops negatives step by step, then adds SMOTE positives "
@@ -189,18 +231,21 @@ def _levels(paths: pd.DataFrame) -> None:
         "marker is its choice. The paths are set a little apart, so that none hides another."
     )
     figure_place, options = st.columns([4, 1])
-    folds = list(paths[FOLD].drop_duplicates().itertuples(index=False, name=None))
-    repeat, fold = options.selectbox(
-        "Fold", folds, format_func=lambda f: f"Repeat {f[0] + 1}, half {f[1] + 1}"
-    )
-    leaves = options.radio(
-        "Leaves", list(LEAVES), format_func=str.capitalize, key="sampling-path-leaves"
-    )
+    folds = {
+        f"{repeat}-{fold}": (repeat, fold)
+        for repeat, fold in paths[FOLD].drop_duplicates().itertuples(index=False)
+    }
+    titles = {key: f"Repeat {repeat + 1}, half {fold + 1}" for key, (repeat, fold) in folds.items()}
+    with options:
+        key = choice("sampling-fold", "Fold", list(folds), next(iter(folds)), titles.__getitem__)
+        leaves = choice("path-leaves", "Leaves", list(LEAVES), "laplace", str.capitalize, st.radio)
+    repeat, fold = folds[key]
     path = paths[
         (paths["repeat"] == repeat) & (paths["fold"] == fold) & (paths["leaves"] == leaves)
     ]
     with figure_place:
-        show_with_data(path_figure(path, leaves), path, name="wrapper-path")
+        shown = extract("wrapper-path", repeat=repeat, fold=fold, leaves=leaves)
+        show_with_data(path_figure(path, leaves), path, shown)
 
 
 def _claims(run: Run[SamplingStudy]) -> None:
@@ -229,4 +274,4 @@ def _claims(run: Run[SamplingStudy]) -> None:
     with st.expander("What the numbers are"):
         tests = findings.drop_duplicates("claim")
         st.markdown("\n".join(f"- **{row.claim}.** {row.test}" for row in tests.itertuples()))
-    csv_button(findings, name="claims")
+    csv_button(findings, Extract(run, "claims", {"evaluation": DELETION}))

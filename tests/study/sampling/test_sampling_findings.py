@@ -9,7 +9,7 @@ from rocviz.study.jobs.store import Run
 from rocviz.study.plan import Unit
 from rocviz.study.sampling.advice import Advice, advise
 from rocviz.study.sampling.claims import judge
-from rocviz.study.sampling.design import CORRECTED_LINE, LINES, PRIORS, Line
+from rocviz.study.sampling.design import CORRECTED_LINE, LINES, METHODS, PRIORS, Line
 from rocviz.study.sampling.study import SamplingStudy
 from rocviz.study.sampling.summary import chosen_levels, crossover, mean_curves
 
@@ -29,9 +29,11 @@ def test_the_shipped_run_is_the_default_study_as_the_code_runs_it(shipped):
 
 def test_the_manual_reports_the_shipped_findings(shipped):
     manual = (SITE / "docs" / "sampling.md").read_text(encoding="utf-8")
-    for claim, rows in judge(shipped.table("results"), shipped.table("paths")).groupby("claim"):
-        cells = [f"{'✓' if row.holds else '✗'} {row.measured}" for row in rows.itertuples()]
-        assert f"| {claim} | {' | '.join(cells)} |" in manual
+    rows = shipped.table("results").query("prior == 0.5 and evaluation == 'deletion'")
+    means = rows.query("leaves == 'laplace'").pivot_table("nce", "method", "dataset")
+    for method, title in METHODS.items():
+        cells = (f"{means.loc[method, name]:.3f}" for name in shipped.study.datasets)
+        assert f"| {title} | {' | '.join(cells)} |" in manual
 
 
 @pytest.mark.parametrize(("height", "expected"), [(0.35, 0.35), (2, None), (0, 0.02)])
@@ -75,6 +77,13 @@ def test_a_wrapper_is_advised_only_if_it_wins_most_folds(losses, words):
     assert words in advice.headline()
     assert "may be chance" in advice.evidence()
     assert ("does not win most folds" in advice.evidence()) == (words == "do not resample")
+
+
+def test_advice_counts_the_folds_that_tie():
+    wrapper, plain = Line("nce", "laplace"), Line("baseline", "laplace")
+    values = {wrapper: np.array([1] * 4 + [2] * 4 + [3] * 2), plain: np.full(10, 2)}
+    evidence = Advice(0.3, "nce", 0.1, values, pd.DataFrame()).evidence()
+    assert "Of 10 folds it wins 2, ties 4 and loses 4. The wrapper does not win most" in evidence
 
 
 def test_figures_show_the_tables(shipped):

@@ -1,4 +1,6 @@
-"""The headline results that ship with rocviz: current, complete, and right."""
+"""The results that ship with rocviz: current, complete, and right."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,9 +13,24 @@ from rocviz.study.jobs.pieces import perform, unpack
 from rocviz.study.jobs.store import PRECOMPUTED, Run
 from rocviz.study.plan import Unit
 from rocviz.study.selection import paper
+from rocviz.study.selection.picks import PAPER_SELECTORS
 from rocviz.study.selection.presets import PRESETS
 
 CELL = ["dataset", "prior_ratio", "cost_fn", "metric", "selector"]
+HEADLINE, SIMULATED = PRESETS["headline"].study, PRESETS["simulated"].study
+STUDIES = {
+    "selection": HEADLINE,
+    "selection/covariate": HEADLINE.covariate_stage(),
+    "selection-simulated": SIMULATED,
+    "selection-simulated/covariate": SIMULATED.covariate_stage(),
+    "selection-splits": replace(
+        HEADLINE,
+        splits=("20/20/60", "40/20/40", "60/20/20"),
+        shifts=("random", "smote-nearmiss"),
+        mismatches=(),
+        selectors=PAPER_SELECTORS,
+    ),
+}
 
 
 @pytest.fixture(scope="module")
@@ -21,23 +38,44 @@ def run():
     return Run(PRECOMPUTED / "selection")
 
 
-def test_both_stages_are_the_finished_headline_preset(run):
-    (stage,) = run.second_stages()
-    headline = PRESETS["headline"].study
-    assert (run.study, stage.study) == (headline, headline.covariate_stage())
-    assert not run.status().resumable and not stage.status().resumable
+def test_each_run_is_finished_and_has_the_settings_that_the_manual_gives():
+    for folder, study in STUDIES.items():
+        shipped = Run(PRECOMPUTED / folder)
+        assert shipped.study == study
+        assert shipped.status().state == "finished" and not shipped.status().failures
+        if "covariate" not in folder:
+            test_sets = len(study.datasets) * 30 * len(study.splits) * len(study.shifts) * 4
+            assert len(shipped.table("test_sets")) == test_sets
 
 
-def test_todays_code_gives_the_shipped_rows(run, request):
+@pytest.mark.parametrize(
+    ("folder", "table", "unit", "split"),
+    [
+        ("selection", "results", Unit("heart-disease", 7, 40), "40/20/40"),
+        ("selection-simulated", "results", Unit("simulated-11", 29, 40), "40/20/40"),
+        ("selection-simulated/covariate", "covariate", Unit("simulated-2", 3), "40/20/40"),
+        ("selection-splits", "results", Unit("ionosphere", 12, 60), "60/20/20"),
+    ],
+)
+def test_todays_code_gives_the_shipped_rows(folder, table, unit, split, request):
     """After a change to a selector or a model, remake them as docs/study.md says."""
+    run = Run(PRECOMPUTED / folder)
     if run.manifest.versions | {"rocviz": ""} != library_versions() | {"rocviz": ""}:
         request.applymarker(
             pytest.mark.xfail(reason="other libraries may fit other models", strict=False)
         )
-    result = perform(run.study, Unit("heart-disease", 7, 40), load("heart-disease"))
-    fresh = unpack(piece.rows for piece in result.pieces if piece.table == "results").to_pandas()
-    shipped = run.table("results", dataset="heart-disease", repeat=7)
+    result = perform(run.study, unit, load(unit.dataset))
+    fresh = unpack(piece.rows for piece in result.pieces if piece.table == table).to_pandas()
+    shipped = run.table(table, dataset=unit.dataset, repeat=unit.repeat, split=split)
     assert_frame_equal(fresh, shipped, check_categorical=False)
+
+
+def test_the_splits_run_repeats_the_headline_where_they_overlap(run):
+    columns = [*CELL, "repeat", "cost", "regret"]
+    again = Run(PRECOMPUTED / "selection-splits").table("results", split="40/20/40", shift="random")
+    first = run.table("results")
+    first = first[first["selector"].isin([*PAPER_SELECTORS, "oracle"])].reset_index(drop=True)
+    assert_frame_equal(again[columns], first[columns], check_categorical=False)
 
 
 def test_the_headline_agrees_with_an_independent_implementation(run, shared):

@@ -12,7 +12,7 @@ from rocviz.study.jobs.store import Run
 from rocviz.study.selection.study import SelectionStudy
 from tests.study.toy import InProcess, own_table
 
-VIEWS = ("summary", "figures", "rocch", "mismatch", "tables", "result")
+VIEWS = ("claims", "summary", "figures", "rocch", "mismatch", "tables", "result", "method")
 
 
 @pytest.fixture(autouse=True)
@@ -68,6 +68,7 @@ def test_one_selector_on_an_upload_whose_name_stays_text():
     said = {view: words(opened(run, view=view)) for view in VIEWS}
     assert "Blend has the lowest mean regret" in said["summary"]
     assert "stores your table" in said["summary"] and "[x](y)" not in " ".join(said.values())
+    assert "cannot test the paper's main claim" in said["claims"]
     assert "no mismatch" in said["mismatch"]
 
     figure = figure_of(opened(run, view="figures"))
@@ -80,7 +81,9 @@ def test_one_selector_on_an_upload_whose_name_stays_text():
 
 def test_the_page_opens_on_the_precomputed_headline():
     said = words(opened())
-    assert "precomputed" in said and "lowest mean regret" in said and "negative regret" in said
+    assert "precomputed" in said and "main claim fails" in said and "Blend" not in said
+    assert "This needs" not in said
+    assert "negative regret" in words(opened(view="summary"))
 
     figure = figure_of(opened(view="figures"))
     paper = {"ROCCH", "Norm-Cost-Min", "Exp-Cost-Min", "Accuracy-Max", "F1-Max", "Oracle"}
@@ -93,6 +96,13 @@ def test_the_page_opens_on_the_precomputed_headline():
     assert sum("r²" in note["text"] for note in notes) == 6 * 4
 
 
+def test_the_figures_of_the_simulated_sets_need_no_other_run_chosen():
+    assert len(figure_of(opened(view="figures", figure="17"))["data"]) == 12 * 6
+    points = figure_of(opened(view="figures", figure="18"))["data"][-1]
+    assert points["text"][0] == "simulated-1" and len(points["text"]) == 12
+    assert [len(table.value) for table in opened(view="tables").dataframe] == [15, 12]
+
+
 def test_bad_settings_get_a_message_and_no_start_button():
     app = opened(view="tables")
     app.session_state["open:Change the settings"] = True
@@ -101,7 +111,7 @@ def test_bad_settings_get_a_message_and_no_start_button():
 
 
 def test_the_first_view_leaves_out_what_is_folded_away():
-    app = opened()
+    app = opened(view="summary")
     assert not app.dataframe and not app.multiselect
     app.session_state["open:Tests between each pair"] = True
     assert len(app.run().dataframe[0].value) == 7 * 6 // 2
@@ -111,7 +121,7 @@ def test_the_first_view_leaves_out_what_is_folded_away():
     ("metric", "best"), [("expected", "ROCCH and Exp-Cost-Min"), ("normalized", "Norm-Cost-Min")]
 )
 def test_the_summary_names_the_best_of_the_papers_selectors(metric, best):
-    app = opened()
+    app = opened(view="summary")
     next(box for box in app.selectbox if box.label == "Metric").set_value(metric).run()
     assert f"are rocviz's own. Of the paper's selectors, **{best}**" in words(app)
 

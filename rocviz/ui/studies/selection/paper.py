@@ -1,7 +1,6 @@
 """The paper's figures and tables from this run's numbers, and the one point of disagreement."""
 
 from collections.abc import Sequence
-from textwrap import wrap
 from typing import Any
 
 import pandas as pd
@@ -21,21 +20,20 @@ from rocviz.study.selection import paper
 from rocviz.study.selection.paper import FACTORS, FIGURES, PaperFigure
 from rocviz.study.selection.picks import PAPER_SELECTORS, RATIO_AS_PRIOR, ROCCH
 from rocviz.study.selection.study import SelectionStudy
-from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.visitor import current_visitor
-from rocviz.ui.studies.run_figures import csv_button, show_with_data
+from rocviz.ui.studies.downloads import Extract, csv_button, show_with_data
+from rocviz.ui.studies.filters import ALL, choice
 from rocviz.ui.studies.run_panel import time_needed
 from rocviz.ui.studies.selection.view import (
+    FIGURE,
     View,
-    choice,
     controls,
     level_choice,
     metric_choice,
-    on_phone,
+    with_companions,
 )
 from rocviz.ui.widgets.text import show_error
 
-FIGURE = Setting("figure", 2, lambda text: list(FIGURES)[list(FIGURES).index(int(text))])
 _READINGS = (ROCCH, RATIO_AS_PRIOR, ORACLE)
 _TABLE_COLUMNS: dict[str, Any] = {
     "dataset": "Data set",
@@ -46,15 +44,17 @@ _TABLE_COLUMNS: dict[str, Any] = {
     "noise": "Added noise",
 }
 
-_DISAGREEMENT = """
+_CODE = "https://github.com/Hutchinson-Lab/models-for-changed-env"
+_DISAGREEMENT = f"""
 **The paper reports that ROCCH does badly. Here it does as well as Exp-Cost-Min**, as it must: by
 the paper's own equations, the two pick the same corner of the hull.
 
 The difference seems to come from one slip, visible because the authors published their code:
-where the slope needs the *prior*, that code puts the test-to-train *ratio*. At equal costs, the
-paper's four ratios then give slopes of 1, ⅓, 0 and −0.2 on every data set, and a negative slope
-flags everybody. Both readings are below, from this run. Every other figure uses the paper's
-definition.
+where the slope needs the *prior*, that code puts the test-to-train *ratio*
+([rocchmethod/rocchmethod.py, line 73]({_CODE}/blob/75ebc7b/rocchmethod/rocchmethod.py#L73), at
+commit 75ebc7b of Hutchinson-Lab/models-for-changed-env). At equal costs, the paper's four ratios
+then give slopes of 1, ⅓, 0 and −0.2 on every data set, and a negative slope flags everybody. Both
+readings are below, from this run. Every other figure uses the paper's definition.
 """
 
 
@@ -64,16 +64,18 @@ def figures_view(run: Run[SelectionStudy]) -> None:
             st.selectbox, "Figure", list(FIGURES), format_func=lambda n: FIGURES[n].title, width=560
         )
         figure = FIGURES[number]
-        held, view = level_choice(run, figure.held), View.chosen(run)
-        datasets = figure.datasets(run.study.datasets)
+        run = _with_simulated_sets(run) if figure.simulated else run
+        held, view = level_choice(run, figure.held, "figure"), View.chosen(run)
+        datasets = paper.datasets_shown(run.study.datasets, simulated=figure.simulated)
         if figure.is_box_plot:
             datasets = _all_or_one_of(run, datasets)
     if not datasets:
-        st.info("This figure needs the simulated sets. Start that preset, in the sidebar.")
+        st.info("This figure needs the simulated sets. Choose their precomputed run, above.")
     elif view.table("results").empty:
         st.info("There are no results for this split and shift.")
     elif figure.is_box_plot:
-        _boxes(view, figure, held, datasets, (*PAPER_SELECTORS, ORACLE), figure.title)
+        selectors = (*PAPER_SELECTORS, *run.study.own_selectors, ORACLE)
+        _boxes(view, figure, held, datasets, selectors, figure.title, f"figure-{number}")
     else:
         _trends(view, figure, held, datasets)
     ratios = [held] if figure.held == "prior_ratio" else run.study.prior_ratios
@@ -83,44 +85,50 @@ def figures_view(run: Run[SelectionStudy]) -> None:
 def readings_view(run: Run[SelectionStudy]) -> None:
     st.markdown(_DISAGREEMENT)
     with controls():
-        metric = metric_choice("normalized")
-        cost_fn, view = level_choice(run, "cost_fn"), View.chosen(run)
+        metric = metric_choice("rocch-metric", "normalized")
+        cost_fn, view = level_choice(run, "cost_fn", "figure"), View.chosen(run)
     if not {ROCCH, RATIO_AS_PRIOR} <= set(run.study.selectors) or view.table("results").empty:
         st.info("This run does not have both readings of ROCCH among its results.")
         return
     figure = FIGURES[2 if metric == "normalized" else 10]
     rows = paper.box_rows(figure, view.table("results"), cost_fn, _READINGS)
     means = paper.mean_costs(rows, _READINGS)
-    show_with_data(readings_figure(means, metric=metric), means, name="rocch-readings")
+    extract = view.extract("rocch-readings", metric=metric, cost_fn=cost_fn)
+    show_with_data(readings_figure(means, metric=metric), means, extract)
     title = f"Figure {figure.number} with both readings of ROCCH"
-    _boxes(view, figure, cost_fn, run.study.datasets, _READINGS, title, name="rocch-by-data-set")
+    _boxes(view, figure, cost_fn, run.study.datasets, _READINGS, title, "rocch-by-data-set")
     view.explain_doubts(run.study.datasets, run.study.prior_ratios)
 
 
 def tables_view(run: Run[SelectionStudy]) -> None:
-    test_sets = View(run, *run.study.opening_view()).table("test_sets")
-    for number, title in ((2, "Real data sets"), (3, "Simulated data sets")):
+    tables = ((2, "Real data sets", run), (3, "Simulated data sets", _with_simulated_sets(run)))
+    for number, title, source in tables:
+        test_sets = View(source, *source.study.opening_view()).table("test_sets")
         table = paper.dataset_table(test_sets, simulated=number == 3)
         st.subheader(f"Table {number}. {title}", anchor=False)
         if table.empty:
-            st.caption(
-                "This run has results for none. Start a preset that has them, in the sidebar."
-            )
+            st.caption("This run has results for none. Choose another run, above.")
             continue
         table = table.assign(dataset=table["dataset"].map(run.title_of))
         st.dataframe(table, hide_index=True, column_config=_TABLE_COLUMNS, height="content")
-        csv_button(table, name=f"table-{number}")
+        csv_button(table, Extract(source, f"table-{number}", {}))
     st.caption(
         "Counted from the data that the run used. Class balance is the share of positives. Many "
         "of the paper's counts are one row lower, and two of them include identifier columns."
     )
 
 
+def _with_simulated_sets(run: Run[SelectionStudy]) -> Run[SelectionStudy]:
+    runs = with_companions(run)
+    return next((r for r in runs if paper.datasets_shown(r.study.datasets, simulated=True)), run)
+
+
 def _all_or_one_of(run: Run[SelectionStudy], datasets: list[str]) -> list[str]:
     if len(datasets) < 2:
         return datasets
-    one = choice("Data set", ["", *datasets], "", lambda n: run.title_of(n) or "All", width=210)
-    return [one] if one else datasets
+    titles = {ALL: "All"} | {name: run.title_of(name) for name in datasets}
+    one = choice("figure-data", "Data set", list(titles), ALL, titles.__getitem__, width=210)
+    return datasets if one == ALL else [one]
 
 
 def _boxes(
@@ -130,34 +138,34 @@ def _boxes(
     datasets: Sequence[str],
     selectors: Sequence[str],
     title: str,
-    name: str = "",
+    name: str,
 ) -> None:
-    study, phone = view.run.study, on_phone()
+    study, key = view.run.study, (title, held, tuple(datasets))
     levels = study.prior_ratios if figure.varies == "prior_ratio" else study.costs_fn
+    rows = paper.box_rows(figure, view.table("results"), held, selectors)
+    rows = rows[rows["dataset"].isin(datasets)]
 
-    def draw() -> tuple[go.Figure, pd.DataFrame]:
-        rows = paper.box_rows(figure, view.table("results"), held, selectors)
-        rows = rows[rows["dataset"].isin(datasets)]
+    def draw(width: int) -> go.Figure:
         marks = {
             (dataset, level): mark
             for dataset, ratio, mark, _ in view.doubts().itertuples(index=False)
             for level in levels
             if ratio == (level if figure.varies == "prior_ratio" else held)
         }
-        drawn = box_figure(
+        return box_figure(
             figure,
             rows,
             datasets={dataset: view.run.title_of(dataset) for dataset in datasets},
             selectors=selectors,
             levels=levels,
             marks=marks,
-            title=_heading(view, figure, title, held, phone),
-            columns=1 if phone else 3,
+            title=(title, _subtitle(view, figure, held)),
+            width=width,
         )
-        return drawn, rows
 
-    drawn, rows = view.kept((title, held, tuple(datasets), phone), draw)
-    show_with_data(drawn, rows, name=name or f"figure-{figure.number}")
+    filters = {"metric": figure.metric, figure.held: held}
+    extract = view.extract(name, dataset=datasets[0] if len(datasets) == 1 else ALL, **filters)
+    show_with_data(lambda width: view.kept((key, width), lambda: draw(width)), rows, extract)
     meaning = f"**Distance:** {define('distance')} " if figure.shows == "distance" else ""
     st.caption(
         meaning
@@ -177,20 +185,23 @@ def _trends(view: View, figure: PaperFigure, cost_fn: float, datasets: Sequence[
     if points.empty:
         st.info("This figure needs ROCCH's results, and there are none here.")
         return
-    phone, lines, doubts = on_phone(), paper.trend_lines(points), view.doubts()
-    drawn = view.kept(
-        (figure, cost_fn, len(measured), phone),
-        lambda: trend_figure(
+    lines, doubts = paper.trend_lines(points), view.doubts()
+
+    def draw(width: int) -> go.Figure:
+        return trend_figure(
             points,
             lines,
             title_of_dataset=view.run.title_of,
             few_rows=set(zip(doubts["dataset"], doubts["prior_ratio"], strict=True)),
-            title=_heading(view, figure, figure.title, cost_fn, phone),
-            most_columns=1 if phone else 5,
-        ),
+            title=(figure.title, _subtitle(view, figure, cost_fn)),
+            width=width,
+        )
+
+    show_with_data(
+        lambda width: view.kept((figure, cost_fn, len(measured), width), lambda: draw(width)),
+        points.merge(lines, "left", on=["measure", "prior_ratio"]),
+        view.extract(f"figure-{figure.number}", metric=figure.metric, cost_fn=cost_fn),
     )
-    data = points.merge(lines, "left", on=["measure", "prior_ratio"])
-    show_with_data(drawn, data, name=f"figure-{figure.number}")
     st.caption(
         "A point is one data set's mean over the repeats, and is hollow if it rests on few rows. "
         "Lines are least-squares fits, where there are three points; their p-values are not "
@@ -223,8 +234,5 @@ def _covariate_shift(view: View) -> pd.DataFrame:
     return pd.DataFrame()
 
 
-def _heading(
-    view: View, figure: PaperFigure, title: str, held: float, phone: bool
-) -> tuple[str, str]:
-    subtitle = f"{FACTORS[figure.held]} {held:g}, {view.caption}"
-    return "<br>".join(wrap(title, 44)) if phone else title, subtitle
+def _subtitle(view: View, figure: PaperFigure, held: float) -> str:
+    return f"{FACTORS[figure.held]} {held:g}, {view.caption}"

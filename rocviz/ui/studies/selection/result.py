@@ -18,17 +18,26 @@ from rocviz.study.plan import UPLOAD
 from rocviz.study.selection.picks import RATIO_AS_PRIOR
 from rocviz.study.selection.study import SelectionStudy
 from rocviz.ui.state.links import explore_query
-from rocviz.ui.studies.run_figures import csv_button
-from rocviz.ui.studies.selection.view import View, choice, controls, level_choice, metric_choice
+from rocviz.ui.studies.downloads import csv_button
+from rocviz.ui.studies.filters import choice
+from rocviz.ui.studies.selection.view import View, controls, level_choice, metric_choice
 from rocviz.ui.upload.panel import uploaded_dataset
+
+_NOT_STORED = {"blend": "a blend of the models", "own": "the selector's own rule"}
+"""Kinds of rule that a model and a threshold do not describe."""
 
 
 def result_view(run: Run[SelectionStudy]) -> None:
     study = run.study
     with controls():
-        dataset = choice("Data set", study.datasets, study.datasets[0], run.title_of, width=220)
-        repeat = choice("Repeat", range(study.repeats), 0, width=100)
-        ratio, cost_fn = level_choice(run, "prior_ratio"), level_choice(run, "cost_fn")
+        dataset = choice(
+            "result-data", "Data set", study.datasets, study.datasets[0], run.title_of, width=220
+        )
+        repeat = choice("result-repeat", "Repeat", range(study.repeats), 0, width=100)
+        ratio, cost_fn = (
+            level_choice(run, "prior_ratio", "result"),
+            level_choice(run, "cost_fn", "result"),
+        )
         metric, view = metric_choice(), View.chosen(run)
     place = {"dataset": dataset, "repeat": repeat, "prior_ratio": ratio}
     test_sets = _where(view.table("test_sets"), place)
@@ -45,29 +54,31 @@ def result_view(run: Run[SelectionStudy]) -> None:
         f"{test['positives']:,} positives and {test['negatives']:,} negatives. "
         f"The seed is {test['seed']}."
     )
-    rows = _where(view.table("results"), place | {"cost_fn": cost_fn, "metric": metric})
+    cell = place | {"cost_fn": cost_fn, "metric": metric}
+    rows = _where(view.table("results"), cell)
     rows = rows if rows.empty else rows[rows["selector"] != RATIO_AS_PRIOR]
     st.dataframe(pd.DataFrame(map(_line, rows.to_dict("records"))), hide_index=True)
     conditions = Conditions(float(test["prior"]), cost_fn)
     split, seed = Split.parse(view.split), int(test["seed"])
-    can_open = dataset != UPLOAD or _table_is_open(run)
+    obstacle = _obstacle(run, dataset)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link(
             SITE / "pages" / "explore.py",
             label="**Open in Explore**",
             icon=":material/show_chart:",
-            query_params=explore_query(dataset, split, seed, conditions, metric, study.models),
-            disabled=not can_open,
+            query_params=None
+            if obstacle
+            else explore_query(dataset, split, seed, conditions, metric, study.models),
+            disabled=bool(obstacle),
         )
-        csv_button(rows, name="result")
+        csv_button(rows, view.extract("result", **cell))
         csv_button(
-            view.table("results"), name="results", label="All results of this split and shift"
+            view.table("results"), view.extract("results"), "All results of this split and shift"
         )
     st.caption(
-        "Explore makes the same picks. Its test costs and its oracle can differ, since it "
-        "reweights the test set where the study resamples it."
-        + " To open this result, upload the same table on Explore first."
-        * (not can_open)
+        obstacle
+        or "Explore makes the same picks with the built-in selectors. Its test costs and its "
+        "oracle can differ, since it reweights the test set where the study resamples it."
     )
     view.explain_doubts([dataset], [ratio])
 
@@ -79,10 +90,10 @@ def _where(table: pd.DataFrame, values: dict[str, Any]) -> pd.DataFrame:
 
 
 def _line(row: dict[Any, Any]) -> dict[str, str]:
-    rule = None if row["kind"] == "blend" else rule_from_dict(row | {"operator": ">="})
+    rule = _NOT_STORED.get(row["kind"]) or rule_label(rule_from_dict(row | {"operator": ">="}))
     return {
         "Selector": title_of(row["selector"]),
-        "Rule": "a blend of the models" if rule is None else rule_label(rule),
+        "Rule": rule,
         "Test cost": significant(row["oracle_cost"] + row["regret"]),
         "Regret": significant(round(row["regret"], 12)),
         "Cost, paper's ties": significant(row["cost"]),
@@ -90,6 +101,13 @@ def _line(row: dict[Any, Any]) -> dict[str, str]:
     }
 
 
-def _table_is_open(run: Run[SelectionStudy]) -> bool:
+def _obstacle(run: Run[SelectionStudy], dataset: str) -> str | None:
+    """Why Explore cannot open this result, if it cannot."""
+    if run.study.own_models:
+        return "Explore cannot open this result: it lacks the models that this run was given."
+    if dataset != UPLOAD:
+        return None
     upload = uploaded_dataset()
-    return upload is not None and digest_of(upload) == run.manifest.upload_digest
+    if upload is not None and digest_of(upload) == run.manifest.upload_digest:
+        return None
+    return "To open this result, upload the same table on Explore first."

@@ -1,6 +1,8 @@
-"""The answer first: which selector has the least regret. And what a wrong slope costs."""
+"""Which selector has the least regret. And what a wrong slope costs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -16,40 +18,46 @@ from rocviz.study.jobs.store import Run
 from rocviz.study.selection.picks import PAPER_SELECTORS
 from rocviz.study.selection.study import SelectionStudy
 from rocviz.study.selection.summary import LEVEL, Summary, regret_by_mismatch, summarise
-from rocviz.ui.studies.run_figures import csv_button, show_with_data
+from rocviz.ui.studies.downloads import Extract, csv_button, show_with_data
+from rocviz.ui.studies.filters import ALL
 from rocviz.ui.studies.run_panel import on_demand
-from rocviz.ui.studies.selection.view import View, choice, controls, metric_choice, on_phone
+from rocviz.ui.studies.selection.method import markdown_title, selector_list
+from rocviz.ui.studies.selection.view import View, all_or_one_level, controls, metric_choice
 
 
 def summary_view(run: Run[SelectionStudy]) -> None:
     answer = st.container()
     with controls():
         metric = metric_choice()
-        ratio = _all_or_one("Prior ratio", run.study.prior_ratios)
-        cost_fn = _all_or_one("FN cost", run.study.costs_fn)
+        ratio = all_or_one_level(run, "prior_ratio", "summary")
+        cost_fn = all_or_one_level(run, "cost_fn", "summary")
         view = View.chosen(run)
 
     def compute() -> Summary | None:
         if view.table("results").empty:
             return None
         rows = view.of_metric("results", metric)
-        rows = rows[rows["prior_ratio"] == ratio] if ratio else rows
-        return summarise(rows[rows["cost_fn"] == cost_fn] if cost_fn else rows)
+        rows = rows if ratio == ALL else rows[rows["prior_ratio"] == ratio]
+        return summarise(rows if cost_fn == ALL else rows[rows["cost_fn"] == cost_fn])
 
     summary = view.kept(("summary", metric, ratio, cost_fn), compute)
+    extract = view.extract("summary", metric=metric, prior_ratio=ratio, cost_fn=cost_fn)
     if summary is None:
         answer.info("No selector has a result here.")
     else:
         answer.markdown(_answer(summary, metric) + _among_the_papers(summary))
-        columns = 1 if on_phone() else 2
-        figure = view.kept(
-            (summary, columns), lambda: summary_figure(summary, metric=metric, columns=columns)
+        draw = partial(summary_figure, summary, metric=metric)
+        show_with_data(
+            lambda width: view.kept((summary, width), lambda: draw(width=width)),
+            summary.selectors,
+            extract,
         )
-        show_with_data(figure, summary.selectors, name=f"summary-{metric}")
         st.caption(_reading(summary))
-    view.explain_doubts(run.study.datasets, [ratio] if ratio else run.study.prior_ratios)
+    view.explain_doubts(
+        run.study.datasets, [level for level in run.study.prior_ratios if ratio in (ALL, level)]
+    )
     if summary is not None:
-        _details(summary)
+        _details(summary, extract)
 
 
 def mismatch_view(run: Run[SelectionStudy]) -> None:
@@ -68,16 +76,12 @@ def mismatch_view(run: Run[SelectionStudy]) -> None:
         ("mismatch", metric),
         lambda: regret_by_mismatch(*(view.of_metric(t, metric) for t in ("results", "mismatch"))),
     )
-    show_with_data(mismatch_figure(table, metric=metric), table, name=f"mismatch-{metric}")
+    extract = view.extract("mismatch", metric=metric, prior_ratio=ALL, cost_fn=ALL)
+    show_with_data(mismatch_figure(table, metric=metric), table, extract)
     st.caption(
         "Means over all prior ratios and FN costs, with ordinary ties. ROCCH and Exp-Cost-Min "
         "share one line. Hover for intervals."
     )
-
-
-def _all_or_one(label: str, levels: Sequence[float]) -> float | None:
-    options: list[float] = [0.0, *levels] if len(levels) > 1 else [0.0]
-    return choice(label, options, 0.0, lambda v: f"{v:g}" if v else "All", width=110) or None
 
 
 def _answer(summary: Summary, metric: str) -> str:
@@ -96,7 +100,7 @@ def _answer(summary: Summary, metric: str) -> str:
         )
     beaten = summary.beaten()
     close = [name for name in table["selector"] if name not in (*beaten, *level)]
-    best = title_of(summary.best)
+    best = _listed([summary.best])
     if summary.too_few_blocks:
         return sentence + (
             f"That is over {summary.blocks} data sets{_friedman(summary)}, which are too few for "
@@ -117,10 +121,10 @@ def _among_the_papers(summary: Summary) -> str:
     """A reader who came to check the paper has not met the other selectors."""
     regrets = summary.selectors.set_index("selector")["regret"]
     theirs = regrets[regrets.index.isin(PAPER_SELECTORS)]
-    ours = [name for name in regrets.index if name not in PAPER_SELECTORS]
-    if theirs.empty or not ours:
+    if len(theirs) in (0, len(regrets)):
         return ""
-    whose = f" {_listed(ours)} {'are' if len(ours) > 1 else 'is'} rocviz's own."
+    ours = [name for name in regrets.index if name in SELECTORS and name not in PAPER_SELECTORS]
+    whose = f" {_listed(ours)} {'are' if len(ours) > 1 else 'is'} rocviz's own." if ours else ""
     if summary.best in PAPER_SELECTORS:
         return whose
     best = list(theirs.index[theirs == theirs.min()])
@@ -146,10 +150,9 @@ def _reading(summary: Summary) -> str:
     )
 
 
-def _details(summary: Summary) -> None:
+def _details(summary: Summary, extract: Extract) -> None:
     with st.expander("The selectors"):
-        shown = [SELECTORS[name] for name in summary.selectors["selector"]]
-        st.markdown("\n".join(f"- **{selector.title}.** {selector.summary}" for selector in shown))
+        st.markdown(selector_list(summary.selectors["selector"]))
     if summary.pairs.empty or not (tests := on_demand("Tests between each pair")):
         return
     with tests:
@@ -158,7 +161,7 @@ def _details(summary: Summary) -> None:
             f"for the number of pairs. “Clearly ahead” means a corrected p under {LEVEL}."
         )
         st.dataframe(_pair_table(summary.pairs), hide_index=True)
-        csv_button(summary.pairs, name="pairwise-tests")
+        csv_button(summary.pairs, replace(extract, name="pairwise-tests"))
 
 
 def _pair_table(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -176,4 +179,4 @@ def _pair_table(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _listed(selectors: Sequence[str]) -> str:
-    return listed([title_of(selector) for selector in selectors])
+    return listed([markdown_title(selector) for selector in selectors])

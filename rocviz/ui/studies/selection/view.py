@@ -10,13 +10,30 @@ import streamlit as st
 from rocviz.core.conditions import METRICS, Metric
 from rocviz.learning.label_shift import SHIFTS
 from rocviz.live.glossary import define
+from rocviz.study.jobs.runs import Visitor, runs_for
 from rocviz.study.jobs.store import Run
-from rocviz.study.selection.paper import FACTORS, Factor, doubtful_cells
+from rocviz.study.selection.paper import FACTORS, FIGURES, Factor, doubtful_cells
 from rocviz.study.selection.study import SelectionStudy
+from rocviz.ui.state.settings import one_of
+from rocviz.ui.studies.downloads import Extract
+from rocviz.ui.studies.filters import ALL, choice
 from rocviz.ui.studies.run_figures import derived, run_table
 from rocviz.ui.widgets.text import literal
 
 T = TypeVar("T")
+
+VIEW_TITLES = {
+    "claims": "The paper's claims",
+    "summary": "Summary",
+    "figures": "The paper's figures",
+    "rocch": "Why ROCCH differs",
+    "mismatch": "Mismatch",
+    "tables": "Data sets",
+    "result": "One result",
+    "method": "Method",
+}
+VIEW = one_of("view", VIEW_TITLES, "claims")
+FIGURE = one_of("figure", FIGURES, 2)
 
 
 @dataclass(frozen=True)
@@ -30,13 +47,23 @@ class View:
         split, shift = run.study.opening_view()
         return cls(
             run,
-            choice("Split", run.study.splits, split),
-            choice("Label shift", run.study.shifts, shift, lambda name: SHIFTS[name].title),
+            choice("study-split", "Split", run.study.splits, split, width=130),
+            choice(
+                "study-shift",
+                "Label shift",
+                run.study.shifts,
+                shift,
+                lambda name: SHIFTS[name].title,
+                width=180,
+            ),
         )
 
     @property
     def caption(self) -> str:
         return f"split {self.split}, {SHIFTS[self.shift].title} shift"
+
+    def extract(self, name: str, **filters: object) -> Extract:
+        return Extract(self.run, name, filters | {"split": self.split, "shift": self.shift})
 
     def table(self, name: str, run: Run[Any] | None = None) -> pd.DataFrame:
         return run_table(run or self.run, name, split=self.split, shift=self.shift)
@@ -62,35 +89,44 @@ class View:
             st.caption("  \n".join(lines))
 
 
-def level_choice(run: Run[SelectionStudy], factor: Factor) -> float:
-    """One level of a factor. The paper holds each at 1."""
-    levels = run.study.costs_fn if factor == "cost_fn" else run.study.prior_ratios
-    nearest = min(levels, key=lambda level: abs(level - 1))
-    return choice(FACTORS[factor], levels, nearest, "{:g}".format, width=110)
+def level_choice(run: Run[SelectionStudy], factor: Factor, view: str) -> float:
+    """One level of a factor, kept for each `view`. The paper holds each at 1."""
+    levels = _levels(run, factor)
+    return _level_box(factor, view, levels, min(levels, key=lambda level: abs(level - 1)))
 
 
-def choice(
-    label: str,
-    options: Sequence[T],
-    opening: T,
-    title: Callable[[T], str] = str,
-    width: int = 150,
-) -> T:
-    """A narrow select box, or nothing where there is nothing to choose."""
-    if len(options) == 1:
-        return options[0]
-    return st.selectbox(label, options, options.index(opening), title, width=width)
+def all_or_one_level(run: Run[SelectionStudy], factor: Factor, view: str) -> float | str:
+    levels = _levels(run, factor)
+    options: list[float | str] = [ALL, *levels] if len(levels) > 1 else [*levels]
+    return _level_box(factor, view, options, ALL)
 
 
-def metric_choice(opening: Metric = "expected") -> Metric:
+def _levels(run: Run[SelectionStudy], factor: Factor) -> Sequence[float]:
+    return run.study.costs_fn if factor == "cost_fn" else run.study.prior_ratios
+
+
+def _level_box(factor: Factor, view: str, options: Sequence[T], opening: T) -> T:
+    name = f"{view}-{factor.replace('_', '-')}"
+    return choice(
+        name,
+        FACTORS[factor],
+        options,
+        opening,
+        lambda v: "All" if v == ALL else f"{v:g}",
+        width=110,
+    )
+
+
+def metric_choice(name: str = "study-metric", opening: Metric = "expected") -> Metric:
     explanation = (
         f"**Expected cost.** {define('expected cost')}\n\n"
         f"**Normalized cost.** {define('normalized cost')}"
     )
-    return st.selectbox(
+    return choice(
+        name,
         "Metric",
         METRICS,
-        METRICS.index(opening),
+        opening,
         lambda metric: f"{metric.capitalize()} cost",
         help=explanation,
         width=180,
@@ -101,6 +137,9 @@ def controls() -> Any:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-def on_phone() -> bool:
-    """Plotly's panels do not reflow, so a phone gets them in one column."""
-    return "Mobi" in st.context.headers.get("User-Agent", "")
+def with_companions(run: Run[SelectionStudy]) -> list[Run[SelectionStudy]]:
+    """The run, then those that may stand in for it: the precomputed runs are parts of one study."""
+    if not run.precomputed:
+        return [run]
+    shipped = runs_for(Visitor(keys=(), own_machine=False), SelectionStudy)
+    return [run, *(other for other in shipped if other.precomputed and other.id != run.id)]
