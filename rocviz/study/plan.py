@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from importlib import import_module
@@ -58,7 +59,7 @@ class Study(ABC):
 
     @abstractmethod
     def seconds(self, unit: Unit, upload: Dataset | None) -> float:
-        """A rough guess at the unit's CPU time, made without loading any data."""
+        """A rough guess at the unit's CPU time, the same for every repeat. It loads no data."""
 
     @abstractmethod
     def describe(self) -> str:
@@ -73,7 +74,8 @@ class Study(ABC):
         return None
 
     def total_seconds(self, upload: Dataset | None = None) -> float:
-        return sum(self.seconds(unit, upload) for unit in self.units())
+        alike = Counter(Unit(unit.dataset, 0, unit.part) for unit in self.units())
+        return sum(count * self.seconds(unit, upload) for unit, count in alike.items())
 
     def settings(self) -> dict[str, Any]:
         """The fields that tell one study from another, as JSON holds them."""

@@ -7,9 +7,9 @@ import pandas as pd
 
 from rocviz.core.arrays import Bools
 from rocviz.core.errors import InputError
-from rocviz.data.catalog import entry_named
 from rocviz.data.dataset import Dataset
 from rocviz.learning.resampling.grid import SMOTE
+from rocviz.study.estimates import Shape
 from rocviz.study.plan import UPLOAD, Study, Unit
 from rocviz.study.sampling.design import INNER_FOLDS, OUTER_FOLDS
 
@@ -71,12 +71,10 @@ class SamplingStudy(Study):
         return np.random.default_rng([self.seed, unit.repeat]).spawn(1 + OUTER_FOLDS)
 
     def seconds(self, unit: Unit, upload: Dataset | None) -> float:
-        if unit.dataset == UPLOAD and upload is not None:
-            (rows, columns), positives = upload.features.shape, int(upload.labels.sum())
-        else:
-            entry = entry_named(unit.dataset)
-            rows, positives, columns = entry.rows, entry.positives, 18  # a typical width
-        return 0.05 + 1.2e-6 * (rows + 2 * positives) * columns
+        return Shape.of(unit.dataset, upload).wrappers()
+
+    def sure_tables(self) -> tuple[str, ...]:
+        return "results", "paths", "tallies"
 
     def describe(self) -> str:
         only = self.datasets[0] if self.datasets != (UPLOAD,) else "your table"

@@ -12,13 +12,9 @@ from rocviz.learning.label_shift import Shifted
 from rocviz.learning.models import MODELS
 from rocviz.learning.split import Split, split_rows
 from rocviz.learning.training import Training
+from rocviz.study.estimates import Shape
 from rocviz.study.plan import Unit
-from rocviz.study.selection.environments import (
-    Environments,
-    derived_seed,
-    forest_seconds,
-    shape_of,
-)
+from rocviz.study.selection.environments import Environments, derived_seed
 
 MEASURES = {
     "wasserstein": "Wasserstein distance",
@@ -67,13 +63,15 @@ class CovariateStudy(Environments):
         return {"covariate": pd.DataFrame(rows)}
 
     def seconds(self, unit: Unit, upload: Dataset | None) -> float:
-        rows, columns = shape_of(unit.dataset, upload)
-        split = Split.parse(self.splits[unit.part])
+        shape, split = Shape.of(unit.dataset, upload), self.splits[unit.part]
+        rows = shape.rows * (100 - Split.parse(split).validation) / 100
         tests = sum(1 if ratio == 1 else len(self.shifts) for ratio in self.prior_ratios)
         # Telling two like samples apart grows much deeper trees than telling the classes apart.
-        return (
-            tests * FORESTS * forest_seconds(1.5 * rows * (split.train + split.test) / 100, columns)
-        )
+        a_test = FORESTS * shape.forest(1.6 * rows * (1 - HELD_OUT)) + 1e-6 * rows * shape.width
+        return shape.handling() + self.shifting(shape, split)[0] + tests * a_test
+
+    def sure_tables(self) -> tuple[str, ...]:
+        return ("covariate",) if 1 in self.prior_ratios else ()
 
     def describe(self) -> str:
         return "covariate shift"

@@ -16,6 +16,7 @@ from rocviz.data.catalog import CATALOG, entry_named
 from rocviz.data.dataset import Dataset
 from rocviz.learning.label_shift import SHIFTS, ImpossibleShift, Shifted
 from rocviz.learning.split import DEFAULT_SPLIT, Parts, Split
+from rocviz.study.estimates import Shape
 from rocviz.study.plan import UPLOAD, Study
 
 T = TypeVar("T")
@@ -109,6 +110,13 @@ class Environments(Study):
                 else:
                     yield Environment(shift, ratio, prior, test)
 
+    def shifting(self, shape: Shape, split: str) -> tuple[float, float]:
+        """About how many seconds a split's test sets take to make, and their synthetic rows."""
+        tested = shape.rows * Split.parse(split).test / 100
+        ratios = self.prior_ratios * any(SHIFTS[shift].synthetic for shift in self.shifts)
+        made = [shape.smote_near_miss(tested, ratio) for ratio in ratios]
+        return sum(seconds for seconds, _ in made), sum(rows for _, rows in made)
+
 
 def derived_seed(*place: object) -> int:
     """A seed for one place in the grid, the same in every process."""
@@ -124,18 +132,6 @@ def factors(noun: str, values: Iterable[float]) -> list[float]:
                 f"{number:g} cannot be a value of {noun}. Use a number from {low:f} to {high:,.0f}."
             )
     return numbers
-
-
-def forest_seconds(rows: float, columns: int) -> float:
-    """A rough CPU time for a default random forest: its fit, and scoring as many rows again."""
-    return 0.1 + 3e-6 * rows * math.log2(rows + 2) * math.sqrt(columns)
-
-
-def shape_of(name: str, upload: Dataset | None) -> tuple[int, int]:
-    """Rows and columns; for a built-in data set, a typical number of columns."""
-    if name != UPLOAD:
-        return CATALOG[name].rows, 16
-    return (0, 0) if upload is None else upload.features.shape
 
 
 def _place_in_catalog(name: str) -> int:

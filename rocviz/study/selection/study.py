@@ -19,6 +19,7 @@ from rocviz.learning.label_shift import SHIFTS, Shifted
 from rocviz.learning.models import MODELS, PAPER_MODELS, Model, model_named
 from rocviz.learning.split import Parts, Split, split_rows
 from rocviz.learning.training import Fit, Training, sample_of
+from rocviz.study.estimates import Shape
 from rocviz.study.plan import UPLOAD, Unit
 from rocviz.study.selection.covariate import CovariateStudy
 from rocviz.study.selection.environments import (
@@ -26,8 +27,6 @@ from rocviz.study.selection.environments import (
     Environments,
     derived_seed,
     factors,
-    forest_seconds,
-    shape_of,
 )
 from rocviz.study.selection.picks import (
     MISMATCH_COLUMNS,
@@ -160,12 +159,22 @@ class SelectionStudy(Environments):
         }
 
     def seconds(self, unit: Unit, upload: Dataset | None) -> float:
-        rows, columns = shape_of(unit.dataset, upload)
-        trained = rows * unit.part / 100
-        fitting = forest_seconds(trained, columns) * len(self.models) / 3
-        fitting += 2e-9 * trained * (rows - trained)  # neighbours, which matter in large tables
-        test_sets = len(self._splits_of(unit)) * self._tests_a_split
-        return fitting + test_sets * (0.004 + 2e-6 * rows + 1e-5 * self._picks_a_test)
+        shape, splits = Shape.of(unit.dataset, upload), self._splits_of(unit)
+        shifted = [self.shifting(shape, split) for split in splits]
+        trained = shape.rows * unit.part / 100
+        scored = shape.rows - trained + sum(rows for _, rows in shifted)
+        known = [None if name in self.own_models else name for name in self.models]
+        fitting = sum(shape.model(name, trained, scored) for name in known)
+        a_test = 0.004 + 1e-7 * shape.rows * len(self.models) + 1e-5 * self._picks_a_test
+        testing = len(splits) * self._tests_a_split * a_test
+        return shape.handling() + fitting + sum(seconds for seconds, _ in shifted) + testing
+
+    def sure_tables(self) -> tuple[str, ...]:
+        """Only a test set that is not shifted is sure to exist."""
+        if 1 not in self.prior_ratios:
+            return ("test_sets",)
+        misled = self.mismatches and self.selectors != (RATIO_AS_PRIOR,)
+        return ("test_sets", "results", "mismatch") if misled else ("test_sets", "results")
 
     def describe(self) -> str:
         groups = {"UCI": names_in("uci"), "simulated": names_in("simulated")}
