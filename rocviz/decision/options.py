@@ -13,8 +13,8 @@ from rocviz.core.ranges import Ranges
 from rocviz.decision.values import (
     read_aim,
     read_confidence,
-    read_current,
     read_float,
+    read_rule,
     read_share,
     read_span,
     read_volume,
@@ -90,9 +90,16 @@ _VOLUME = Option(
 )
 _CURRENT = Option(
     "conditions",
-    read_current,
+    read_rule,
     "rule in use today",
     "the rule in use today (default: 0.5 on probabilities); a classifier takes -",
+    ("MODEL", "THRESHOLD"),
+)
+_RULE = Option(
+    "conditions",
+    read_rule,
+    "rule",
+    "judge this rule, and choose none; a classifier takes -",
     ("MODEL", "THRESHOLD"),
 )
 _FLAGS = Option(
@@ -155,6 +162,7 @@ class Options(TypedDict, total=False):
     metric: Annotated[str | None, _METRIC]
     volume: Annotated[float | str | None, _VOLUME]
     current: Annotated[Sequence[str | float | None] | str | None, _CURRENT]
+    rule: Annotated[Sequence[str | float | None] | str | None, _RULE]
     min_sensitivity: Annotated[
         Share | None, _limit("least sensitivity", "share of positives caught", "sensitivity")
     ]

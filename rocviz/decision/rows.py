@@ -116,8 +116,10 @@ class Rows:
         at, method = request.conditions, request.method
         if isinstance(method, Selector):
             return selector_forecast(method, rule, at, space, self.test, request.metric)
-        searched = isinstance(method, WithinLimits)
-        luck = partial(limits_optimism, self.within, solution, space, at) if searched else None
+        if not isinstance(method, WithinLimits):  # a given rule: there is no choice to allow for
+            found = forecast_of(rule, at, space, self.test)
+            return found if found.basis == "test" else replace(found, basis="measured")
+        luck = partial(limits_optimism, self.within, solution, space, at)
         return forecast_of(rule, at, space, self.test, luck)
 
     def guarantee(self, record: Record) -> Guarantee | None:

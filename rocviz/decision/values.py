@@ -45,10 +45,10 @@ def read_span(read: Callable[[Any, str], float], ends: Any, noun: str) -> Span:
     return read(low, f"end of the {noun}"), read(high, f"end of the {noun}")
 
 
-def read_current(rule: Any, noun: str) -> tuple[str, float | None]:
+def read_rule(rule: Any, noun: str) -> tuple[str, float | None]:
     model, given = (rule, None) if isinstance(rule, str) else _pair(rule)
     threshold = (
-        None if given is None or given == "-" else read_float(given, "threshold in use today")
+        None if given is None or given == "-" else read_float(given, f"threshold of the {noun}")
     )
     if model is None or (threshold is not None and math.isnan(threshold)):
         raise InputError(f"The {noun} is incomplete. Give its model and its threshold.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rocviz.core.methods.given import GIVEN
 from rocviz.core.methods.limited import LIMITS
 from rocviz.core.methods.minimax import MINIMAX
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR
@@ -73,6 +74,7 @@ def _choice(record: Record) -> Iterator[str]:
     criterion = _SELECTORS | {
         MINIMAX: f"for the least worst-case regret in expected cost for {ranges_phrase(record)}",
         LIMITS: f"for the {aim}",
+        GIVEN: "by the user, and no correction was made for that choice",
     }
     subject = f", subject to {limits_phrase(record)}" if request.limits else ""
     chosen = rule_label(pick.rule) + (

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from rocviz.core.limits import Limit
+from rocviz.core.methods.given import GIVEN
 from rocviz.core.methods.limited import LIMITS
 from rocviz.core.methods.minimax import MINIMAX
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
@@ -78,6 +79,8 @@ def reasons(record: Record) -> list[str]:
     elif method == LIMITS:
         best = {"cost": "cheapest", "sensitivity": "most sensitive", "specificity": "most specific"}
         reason = f"It is the {best[request.aim]} rule with {limits_phrase(record)}."
+    elif method == GIVEN:
+        reason = "This rule was given, not chosen."
     elif method == DEFAULT_SELECTOR:
         rivals = "single model and threshold" if record.data.rows_used else "classifier"
         reason = f"No other {rivals} has a lower measured cost."
@@ -120,6 +123,11 @@ def basis_sentence(record: Record) -> str:
     """Where the forecast comes from."""
     if isinstance(record.pick.rule, ConstantRule):
         return "This rule reads no scores, so its rates are certain."
+    if record.pick.selector == GIVEN and record.forecast.basis != "test":
+        return (
+            "These figures are as measured on the validation rows. They are optimistic if the "
+            "rule was found by looking at those rows."
+        )
     return {
         "test": "The forecast comes from the test rows, which played no part in the choice.",
         "corrected": (

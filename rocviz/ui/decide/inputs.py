@@ -1,9 +1,7 @@
 """Decide's inputs: the conditions in view, and limits, ranges and rare options folded away."""
 
-import math
 from collections.abc import Mapping
 from contextlib import suppress
-from hashlib import sha256
 from itertools import chain
 from typing import Any
 
@@ -13,10 +11,11 @@ from rocviz.core.errors import InputError
 from rocviz.core.limits import AIMS, Limit
 from rocviz.core.methods.limited import DEFAULT_CONFIDENCE
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS, CalibratedSelector
-from rocviz.core.numbers import parse_number, parse_share, percent, significant
+from rocviz.core.numbers import parse_share, percent, significant
+from rocviz.core.phrases import rule_label
 from rocviz.core.ranges import Span
 from rocviz.core.roc.spaces import ScoreSpace
-from rocviz.decision.baselines import CUSTOMARY_THRESHOLD
+from rocviz.core.rules.threshold import ThresholdRule
 from rocviz.decision.options import OPTIONS, addresses, request_from
 from rocviz.decision.values import MAX_VOLUME, read_confidence, read_share
 from rocviz.live.glossary import define
@@ -27,6 +26,7 @@ from rocviz.ui.state import tab
 from rocviz.ui.state.conditions import COST_FN, COST_FP, EXTREME, PRIOR, own_prior
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
+from rocviz.ui.state.yours import AS_THE_RULE, TODAYS, YOURS, in_address
 from rocviz.ui.streamlit_internals import Container
 from rocviz.ui.widgets.boxes import number_box
 from rocviz.ui.widgets.text import literal
@@ -52,14 +52,7 @@ def _setting(name: str, default: Any) -> Setting[Any]:
     return Setting(addresses(name)[0], default, lambda text: option.read(text, option.noun))
 
 
-def _threshold(text: str) -> float:
-    if math.isnan(threshold := parse_number(text)):
-        raise ValueError(text)
-    return threshold
-
-
-CURRENT: Setting[str | None] = Setting("current", None, str)
-CURRENT_THRESHOLD = Setting("current-threshold", CUSTOMARY_THRESHOLD, _threshold)
+CURRENT, CURRENT_THRESHOLD = TODAYS.model, TODAYS.threshold
 VOLUME = _setting("volume", DEFAULT_VOLUME)
 SELECTOR = _setting("selector", DEFAULT_SELECTOR)
 AIM: Setting[str | None] = _setting("aim", None)
@@ -82,6 +75,8 @@ RANGES = {
 
 def folded_input(source: Source, stated: Mapping[str, Any]) -> tuple[dict[str, Any], Container]:
     """Limits, ranges and rare options. The container is the place for more under the ranges."""
+    if AS_THE_RULE.get() and (yours := YOURS.get(source.validation, private=DATA.get() == UPLOAD)):
+        return _given_rule(source, yours)
     with _fold("Limits: a least sensitivity, a cap on flags…", *LIMITS.values()):
         options = _limits()
         under_limits = st.container(horizontal=True, gap="medium")
@@ -101,6 +96,16 @@ def folded_input(source: Source, stated: Mapping[str, Any]) -> tuple[dict[str, A
         with choice:
             options["selector"] = _selector(source, limited, any(options[name] for name in RANGES))
     return options, under_ranges
+
+
+def _given_rule(source: Source, yours: ThresholdRule) -> tuple[dict[str, Any], Container]:
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        words = f"This is your own rule, {rule_label(yours)}. Limits and ranges are set aside."
+        st.markdown(literal(words), width="stretch")
+        st.button("Let rocviz choose", on_click=AS_THE_RULE.set, args=(False,))
+    with _fold("Today's rule, and the prior", CURRENT):
+        current = _current_rule(source, *st.columns(2))
+        return {"rule": (yours.model, yours.threshold), "current": current}, st.container()
 
 
 def ease(limit: Limit, volume: int | None) -> None:
@@ -206,7 +211,8 @@ def _range(ends: list[_Optional], name: str, term: str | None) -> Span | None:
 def _current_rule(
     source: Source, left: Container, right: Container
 ) -> tuple[str, float | None] | None:
-    models = {_in_address(model): model for model in source.validation.models}
+    private = DATA.get() == UPLOAD
+    models = {in_address(model, private=private): model for model in source.validation.models}
     chosen = CURRENT.get()
     model = models.get(chosen or "")
     key = CURRENT.widget_showing(None if model is None else chosen)
@@ -229,11 +235,6 @@ def _current_rule(
                 CURRENT_THRESHOLD, "Its threshold", "a number", disabled=model is None
             )
     return None if model is None else (model, threshold)
-
-
-def _in_address(model: str) -> str:
-    """An upload's column names stay private. A digest finds the same one, wherever it stands."""
-    return sha256(model.encode()).hexdigest()[:8] if DATA.get() == UPLOAD else model
 
 
 def _selector(source: Source, limited: bool, ranged: bool) -> str | None:

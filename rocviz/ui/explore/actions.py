@@ -6,7 +6,7 @@ import streamlit as st
 
 from rocviz.core.rules.threshold import ThresholdRule
 from rocviz.ui.explore.examples import show_example
-from rocviz.ui.state.yours import TODAYS
+from rocviz.ui.state.yours import AS_THE_RULE, TODAYS
 
 _TURNING = "turning to"
 
@@ -19,6 +19,7 @@ def act(action: dict[str, Any], yours: ThresholdRule | None, *, uploaded: bool) 
         case {"lesson": int(number)}:
             st.session_state[_TURNING] = ("learn", {"lesson": str(number)})
         case {"decide": taken}:
+            AS_THE_RULE.set(taken == "rule")
             if yours and taken == "current":
                 TODAYS.set(yours.model, yours.threshold, private=uploaded)
             st.session_state[_TURNING] = ("decide", {})

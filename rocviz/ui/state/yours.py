@@ -8,7 +8,7 @@ from rocviz.core.numbers import parse_number
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.core.rules.threshold import ThresholdRule
 from rocviz.decision.baselines import CUSTOMARY_THRESHOLD
-from rocviz.ui.state.settings import Setting
+from rocviz.ui.state.settings import Setting, switch
 
 
 def _threshold(text: str) -> float:
@@ -53,4 +53,5 @@ class RuleSetting:
 
 
 YOURS = RuleSetting.named("yours")
+AS_THE_RULE = switch("use-yours")
 TODAYS = RuleSetting.named("current")
