@@ -12,6 +12,7 @@ from functools import cache
 from benchmarks.visitor import arriving
 from rocviz.data import catalog
 from rocviz.data.entry import Bundled
+from rocviz.ui.sidebar.opening import EXAMPLES
 from tests.browser.tour import scores_csv
 
 UPLOAD_ROWS = 200_000
@@ -84,6 +85,7 @@ class _Pupil:
         )
 
     async def work(self):
+        self.prior = next(iter(EXAMPLES.values())).prior
         self.check_explore()
         self.data_set = self.data_set_shown()
         for step in (self.drag, self.choose_data, self.drag, self.drag, self.choose_data):
@@ -130,7 +132,7 @@ class _Pupil:
         self.check("lesson", self.values()["lesson"], lesson)
 
     async def drag_in_lesson(self):
-        controls = json.loads(self.visitor.live_plot()[1]["content"])["controls"]
+        controls = json.loads(self.visitor.live_content())["controls"]
         slider = next(control for control in controls if control["kind"] == "slider")
         name, stop = slider["name"], self.random.choice(slider["stops"])
         await self.timed(SLIDER, self.visitor.release, **{name: stop})

@@ -25,6 +25,7 @@ from rocviz.ui.sidebar.waiting import wait_for
 from rocviz.ui.state.links import AS_STUDY
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
+from rocviz.ui.state.typed import CLASSIFIERS
 from rocviz.ui.streamlit_internals import Container
 from rocviz.ui.widgets.boxes import number_box, whole_number
 from rocviz.ui.widgets.text import literal, show_error
@@ -61,6 +62,8 @@ def source_panel() -> Source | None:
 
 
 def _wants_upload() -> bool:
+    if CLASSIFIERS.get() and DATA.given() is None:
+        DATA.set(UPLOAD)
     uploading = DATA.get() == UPLOAD
     follow_data(SEED, uploading=uploading)
     if not uploading:
@@ -69,6 +72,7 @@ def _wants_upload() -> bool:
     def switch() -> None:
         built_in = st.session_state.get("last built-in", OPENING_DATASET)
         DATA.set(UPLOAD if st.session_state["origin"] == "Your own" else built_in)
+        CLASSIFIERS.set(None)
         _default_training()
 
     st.session_state["origin"] = "Your own" if uploading else "Built in"

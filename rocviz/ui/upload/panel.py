@@ -8,6 +8,7 @@ import streamlit as st
 from rocviz.data.dataset import Dataset
 from rocviz.ui.starlette_internals import UPLOADS_IN_MEMORY
 from rocviz.ui.state.source import Source
+from rocviz.ui.state.typed import CLASSIFIERS, STARTER, in_link, table_of
 from rocviz.ui.streamlit_internals import Container
 from rocviz.ui.upload.account import show_interpretation
 from rocviz.ui.upload.examples import example_list, welcome
@@ -24,6 +25,7 @@ def upload_input(main: Container) -> Source | Dataset | None:
 
     The result is the same object for as long as the files and the choices stay the same.
     """
+    _follow_link()
     upload = current_upload()
     if upload is None:
         _uploader("Scores, classifiers or features", "data", _start)
@@ -35,7 +37,7 @@ def upload_input(main: Container) -> Source | Dataset | None:
             say_if_lost(SLOT)
             welcome()
     else:
-        file_name(upload.file.name, "data", lambda: set_upload(None))
+        file_name(upload.file.name, "data", _remove)
         with main, st.spinner("Reading the file…"):
             found = upload.interpretation
         with main:
@@ -58,7 +60,27 @@ def uploaded_dataset() -> Dataset | None:
 
 
 def _start(file: File) -> None:
+    CLASSIFIERS.set(None)
     set_upload(Upload(file))
+
+
+def _remove() -> None:
+    CLASSIFIERS.set(None)
+    set_upload(None)
+
+
+def _typed_table() -> str | None:
+    upload = current_upload()
+    return upload.file.content.decode() if upload and upload.file.name == _TYPED else None
+
+
+def _follow_link() -> None:
+    """Typed classifiers are in the address, unlike a file. A link never replaces a file."""
+    linked, typed = CLASSIFIERS.get(), _typed_table()
+    if linked and (current_upload() is None or (typed and in_link(typed) != linked)):
+        _start(File(_TYPED, table_of(linked).encode()))
+    typed = _typed_table()
+    CLASSIFIERS.receive(in_link(typed) if typed else None)
 
 
 def _uploader(
@@ -93,9 +115,10 @@ def _typed_input() -> None:
     with st.expander("Type classifiers"), st.form("typed-classifiers", border=False):
         st.text_area(
             "Rates, or counts as name,tp,fp,fn,tn",
-            "name,fpr,tpr\nA,0.1,0.5\nB,0.3,0.8\nC,0.6,0.9",
+            _typed_table() or STARTER,
             key="typed",
             height=150,
             persist_state="session",
         )
+        st.caption("A table of up to 2,000 characters becomes part of this page's address.")
         st.form_submit_button("Use this table", on_click=use)
