@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rocviz.core.methods.picks import Pick as Pick
     from rocviz.core.performance import Performance as Performance
     from rocviz.core.rules.base import Rule as Rule
+    from rocviz.decision.checking import Check as Check
     from rocviz.decision.decision import Decision as Decision
     from rocviz.decision.estimator.classifier import RuleClassifierCV as RuleClassifierCV
     from rocviz.decision.library import load as load
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from rocviz.study.own.library import run_study as run_study
 
 _HOMES = {
+    "Check": "decision.checking",
     "Decision": "decision.decision",
     "Forecast": "core.forecast",
     "Guarantee": "record.record",

@@ -2,15 +2,22 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-
-import numpy as np
+from contextlib import suppress
+from dataclasses import replace
 
 from rocviz.cli.inputs import add_format_arguments, answered_by_flags, read_bytes, read_file
+from rocviz.core.checking.rows import NewRows, Tally
+from rocviz.core.errors import InputError
+from rocviz.core.numbers import percent
+from rocviz.core.rules.base import Data
 from rocviz.core.rules.kinds import rule_from_dict
+from rocviz.decision.checking import standard_for
+from rocviz.decision.new_rows import Names, roles_in
 from rocviz.inputs.cells import counted
+from rocviz.inputs.reading import Table
 from rocviz.inputs.reading.rewriting import rows_with_flags
 from rocviz.inputs.roles.account import reading_notes
-from rocviz.record.reading import origin_from_dict, parse_record
+from rocviz.record.reading import origin_from_dict, parse_record, record_from_dict
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,16 +33,27 @@ def run(arguments: Namespace) -> None:
     rule = rule_from_dict(record["pick"])
     table = read_file(arguments.file, arguments, sheet=arguments.sheet, verbatim=True)
     with answered_by_flags():
-        scores = origin_from_dict(record).scores_in(table, rule.models)
-    flagged = rule.flags(scores, len(table))
-    unknown = np.zeros(len(table), bool)
-    for values in scores.values():
-        unknown |= np.isnan(values)
+        new = NewRows(len(table), origin_from_dict(record).scores_in(table, rule.models))
+    flagged = rule.flags(new.columns, new.size)
 
     notes = reading_notes(table)
-    if unknown.any():
-        notes.append(f"No score, and so no flag, in {counted(int(unknown.sum()), 'row')}.")
+    if new.gaps.any():
+        notes.append(f"No score, and so no flag, in {counted(int(new.gaps.sum()), 'row')}.")
+    with suppress(InputError):  # flags need no more than the record's pick, and the scores
+        notes += _drift_warning(record, table, new)
     for note in notes:
         print(f"rocviz: {note}", file=sys.stderr)
-    sys.stdout.buffer.writelines(rows_with_flags(table, flagged, unknown))
+    sys.stdout.buffer.writelines(rows_with_flags(table, flagged, new.gaps))
     sys.stdout.buffer.flush()
+
+
+def _drift_warning(record: Data, table: Table, new: NewRows) -> list[str]:
+    decision = record_from_dict(record)
+    beside = replace(roles_in(decision, table, Names()), label=None)
+    tally = Tally.of(decision.pick.rule, beside.with_scores(new.columns, new.size))
+    if (rate := standard_for(decision).flag_rate_if_off(tally)) is None:
+        return []
+    return [
+        f"Warning: the rule flags {percent(rate)} of these rows, against a forecast of "
+        f"{percent(decision.forecast.flag_rate)}. Run `rocviz check` on them to see why."
+    ]

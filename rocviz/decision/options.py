@@ -217,6 +217,7 @@ def request_from(options: Mapping[str, Any], own_prior: float | None) -> Request
     return Request(
         Conditions(prior, given.get("cost_fn", 1.0), given.get("cost_fp", 1.0)),
         prior_assumed="prior" not in given,
+        costs_given=costed,
         limits=limits,
         options=given,
         ranges=Ranges(given.get("prior_range"), given.get("cost_ratio_range")),

@@ -40,7 +40,7 @@ def sample_from(
     """
     given = _named(scores)
     parts = {f"the scores of {quoted(name)}": values for name, values in given.items()}
-    _check_indexes({"the labels": labels, **parts, "the weights": weights})
+    check_indexes({"the labels": labels, **parts, "the weights": weights})
     classes = classes or labels_from(labels, positive)
     columns: dict[str, Floats] = {}
     for name, values in given.items():
@@ -86,7 +86,7 @@ def scores_from(
             f"There are no scores for {listed(lacking)}, only for {listed(given)}. "
             "Pass a mapping or a DataFrame with the models' names."
         )
-    _check_indexes({f"the scores of {quoted(model)}": given[model] for model in models})
+    check_indexes({f"the scores of {quoted(model)}": given[model] for model in models})
     columns = {}
     for model in models:
         subject = f"the scores of {quoted(model)}"
@@ -143,7 +143,7 @@ def _lower_models(declared: str | Iterable[Any] | bool, models: Iterable[str]) -
     return frozenset([declared] if isinstance(declared, str) else map(str, declared))
 
 
-def _check_indexes(parts: Mapping[str, Any]) -> None:
+def check_indexes(parts: Mapping[str, Any]) -> None:
     indexes = [(name, part.index) for name, part in parts.items() if hasattr(part, "iloc")]
     for name, index in indexes[1:]:
         first_name, first = indexes[0]

@@ -79,6 +79,7 @@ def _fields(data: Data) -> Data:
         data.get("current") and tuple(data["current"]),
         data.get("aim", "cost"),
         limits and limits.get("confidence"),
+        data["conditions"].get("costs_given", (at.cost_fn, at.cost_fp) != (1, 1)),
     )
     evidence = _counts(data.get("evidence"), pick, pick.rule)
     tested = _counts(data.get("test_evidence"), pick.test or pick, pick.rule)

@@ -35,6 +35,7 @@ class Request:
     current: tuple[str, float | None] | None = None
     aim: Aim = "cost"
     confidence: float | None = DEFAULT_CONFIDENCE
+    costs_given: bool = False
     options: Mapping[str, Any] = field(default_factory=dict, compare=False)
     rule: tuple[str, float | None] | None = None
 

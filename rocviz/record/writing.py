@@ -33,7 +33,8 @@ def record_to_dict(record: Record) -> Data:
         "pick": _pick(record.pick),
         "forecast": _forecast(record.forecast) | _for_the_volume(record),
         "aim": request.aim,
-        "conditions": _conditions(request.conditions) | {"prior_assumed": request.prior_assumed},
+        "conditions": _conditions(request.conditions)
+        | {"prior_assumed": request.prior_assumed, "costs_given": request.costs_given},
         "metric": request.metric,
         "current": request.current,
         "rows_used": summary.pop("rows_used"),

@@ -1,6 +1,7 @@
-"""A decision as plain text."""
+"""A decision, or a check, as plain text."""
 
 import re
+from collections.abc import Mapping, Sequence
 from textwrap import fill
 
 from rocviz.record.record import Record
@@ -12,13 +13,25 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def decision_text(record: Record, width: int | None = None, *, details: bool = False) -> str:
+    opening = [record.sentence, " ".join(grounds(record)), *([] if details else summary(record))]
+    return account_text(
+        opening, record.warnings, (sections if details else asked_for)(record), width
+    )
+
+
+def account_text(
+    opening: Sequence[Block],
+    warnings: Sequence[str],
+    titled: Mapping[str, Sequence[Block]],
+    width: int | None,
+) -> str:
     """Prose is wrapped only if `width` is given, so that a script finds each sentence whole."""
-    parts = [_block(text, width, "") for text in (record.sentence, " ".join(grounds(record)))]
-    parts += [_block(block, width, "") for block in ([] if details else summary(record))]
-    if warnings := record.warnings:
+    parts = [_block(block, width, "") for block in opening]
+    if warnings:
         parts.append("\n".join(_block(f"Warning: {text}", width, "", "  ") for text in warnings))
-    for title, blocks in (sections if details else asked_for)(record).items():
-        parts.append(f"{title}\n" + "\n\n".join(_block(block, width, "  ") for block in blocks))
+    for title, blocks in titled.items():
+        body = "\n\n".join(_block(block, width, "  ") for block in blocks)
+        parts.append(f"{_printable(title)}\n{body}")
     return "\n\n".join(parts)
 
 

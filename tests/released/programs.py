@@ -178,7 +178,9 @@ def attributes(keywords, folder):
     if "scores" in keywords:
         found["predicted"] = _bits(decision.predict(keywords["scores"]))
         decision.save(folder / "thresholds.csv")
-        found["thresholds"] = _summary(pd.read_csv(folder / "thresholds.csv"))
+        found["thresholds"] = _summary(
+            pd.read_csv(folder / "thresholds.csv").query("model != 'blend'")
+        )
     return json.loads(json.dumps(found))
 
 

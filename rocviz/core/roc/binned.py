@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from rocviz.core.arrays import Floats
 from rocviz.core.roc.curves import Curve
 from rocviz.core.rules.base import ScoreRule
 
@@ -39,3 +40,9 @@ class BinnedScores:
         cuts = (curve.sign * edges)[:: curve.sign]
         masses = [-np.diff(r.mass_at(cuts), prepend=r.total, append=0) for r in classes]
         return cls(model, edges.tolist(), *(mass[:: curve.sign].tolist() for mass in masses))
+
+    def rates(self, sign: int) -> tuple[Floats, Floats]:
+        """The edges times `sign`, rising, and a row of FPRs and one of TPRs at those cuts."""
+        masses = np.array([self.negatives, self.positives], float)[:, ::sign]
+        beyond = masses[:, ::-1].cumsum(axis=1)[:, ::-1]
+        return sign * np.array(self.edges, float)[::sign], beyond[:, 1:] / beyond[:, :1]

@@ -77,7 +77,7 @@ class Sample:
 
         unusable = incomplete
         if weights is not None:
-            _check_weights(weights)
+            check_weights(weights)
             unusable = incomplete | (weights == 0)
             incomplete = incomplete & (weights != 0)
         whole: dict[str, Any] = {"labels": labels, "scores": dict(scores), "weights": weights}
@@ -174,7 +174,7 @@ class LeakingCostError(InputError):
         )
 
 
-def _check_weights(weights: Floats) -> None:
+def check_weights(weights: Floats) -> None:
     invalid = (weights < 0) | np.isinf(weights)
     if invalid.any():
         row = int(invalid.argmax())

@@ -1,18 +1,27 @@
 """Whether unlabelled scores could be a mixture of a model's two validation classes."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rocviz.core.arrays import Floats
 from rocviz.core.calibration.bins import ClassSizes
 from rocviz.core.roc.curves import Curve
+from rocviz.core.stats.binomial import Interval, Z
 
 _MOST_BANDS = 12
 
 
+class MixtureFit(NamedTuple):
+    """The share of positives that fits best, with its 95% interval, and how well it fits."""
+
+    prior: float
+    interval: Interval
+    p_value: float
+
+
 def mixture_p_value(curve: Curve, sizes: ClassSizes, scores: Floats) -> float:
     """A chi-squared test on bands of score, which allows for the noise in all three samples."""
-    from scipy.special import chdtrc
-
     cuts = curve.sign * scores[~np.isnan(scores)]
     classes = (curve.positives, curve.negatives)
     counts = np.array([sizes.positives, sizes.negatives])
@@ -29,18 +38,30 @@ def mixture_p_value(curve: Curve, sizes: ClassSizes, scores: Floats) -> float:
     above = [ranking.mass_at(edges, "right") / ranking.total for ranking in classes]
     known = -np.diff(above, prepend=1, append=0)
     new = np.bincount(edges.searchsorted(cuts), minlength=len(edges) + 1) / len(cuts)
+    return fit_mixture(known, new, counts, len(cuts)).p_value
+
+
+def fit_mixture(known: Floats, new: Floats, counts: Floats, cases: float) -> MixtureFit:
+    """From each band's share of the positives and the negatives (`known`), and of `new` cases."""
+    from scipy.special import chdtrc
+
     occupied = np.count_nonzero(known.sum(axis=0) + new)
 
     priors = np.linspace(0, 1, 21)
     for _ in range(4):
-        misfits = _misfits(priors, known, new, counts, len(cuts))
+        misfits = _misfits(priors, known, new, counts, cases)
         best = int(misfits.argmin())
+        prior, least = float(priors[best]), float(misfits[best])
         priors = np.linspace(priors[max(best - 1, 0)], priors[min(best + 1, 20)], 21)
     # The fitted prior may be held at 0 or 1, so no degree of freedom is taken off for it.
-    return float(chdtrc(max(occupied - 1, 1), misfits.min()))
+    p_value = float(chdtrc(max(occupied - 1, 1), least))
+    steps = np.geomspace(1e-5, 1, 200)
+    around = np.concatenate((prior * (1 - steps), [prior], prior + (1 - prior) * steps))
+    near = around[_misfits(around, known, new, counts, cases) <= least + Z**2]
+    return MixtureFit(prior, (float(near.min()), float(near.max())), p_value)
 
 
-def _misfits(priors: Floats, known: Floats, new: Floats, counts: Floats, cases: int) -> Floats:
+def _misfits(priors: Floats, known: Floats, new: Floats, counts: Floats, cases: float) -> Floats:
     """Pearson's statistic at each prior, with variances from the nearest shares that fit it."""
     mixture = np.stack([priors, 1 - priors], axis=1)[..., None]
     gap = new - (mixture * known).sum(axis=1)
