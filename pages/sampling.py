@@ -17,5 +17,4 @@ st.caption(
     "(https://openreview.net/forum?id=VIIaom78ZI) (PAKDD, 2008)."
 )
 fit_to_window()
-if run := run_panel(SamplingStudy, new_run_form):
-    results_view(run)
+run_panel(SamplingStudy, new_run_form, results_view)

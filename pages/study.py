@@ -16,5 +16,4 @@ st.caption(
     "(OpenReview, 2023)."
 )
 fit_to_window()
-if run := run_panel(SelectionStudy, new_run_form):
-    results_view(run)
+run_panel(SelectionStudy, new_run_form, results_view)

@@ -68,3 +68,41 @@ def test_a_run_survives_a_reload_and_belongs_to_its_browser(server, page, other_
     button(page, "Delete").click()
     button(page, "Delete for good").click()
     expect(page.get_by_text("came with rocviz")).to_be_visible()
+
+
+def test_a_second_visitor_joins_an_equal_run_and_keeps_it(server, page, other_page):
+    page.context.set_extra_http_headers(BEHIND_A_PROXY)
+    page.goto(f"{server}/study?view=method&preset=quick")
+    page.get_by_text("Change the settings").click()
+    costs = page.get_by_role("textbox", name="FN costs")
+    costs.fill("2,5")
+    page.keyboard.press("Enter")
+    expect(costs).to_have_value("2.5")
+    driver.settle(page)
+    page.reload()
+    expect(costs).to_have_value("2.5")
+    other_page.goto(page.url)
+
+    with ticket():
+        costs.fill("7,5")  # and no Enter
+        button(page, "Start").click()
+        expect(button(page, "Cancel")).to_be_enabled()
+        button(page, "Details").click()
+        expect(page.get_by_text("costs_fn: 7.5")).to_be_visible()
+
+        other_page.get_by_role("textbox", name="FN costs").fill("7.5")
+        button(other_page, "Start").click()
+        expect(other_page.get_by_text("you have joined their run")).to_be_visible()
+        expect(button(other_page, "Cancel")).to_be_disabled()
+        expect(button(other_page, "Delete")).to_have_count(0)
+
+        page.reload()
+        expect(page.get_by_text("You share this run")).to_be_visible()
+        button(page, "Leave").click()
+        button(page, "Leave this run").click()
+        expect(page.get_by_text("came with rocviz")).to_be_visible()
+
+        expect(button(other_page, "Cancel")).to_be_enabled()
+        button(other_page, "Delete").click()
+        button(other_page, "Delete for good").click()
+        expect(other_page.get_by_text("came with rocviz")).to_be_visible()

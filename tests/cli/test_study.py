@@ -1,3 +1,5 @@
+import io
+import os
 import subprocess
 import sys
 
@@ -6,7 +8,7 @@ import psutil
 import pytest
 from pandas.testing import assert_frame_equal
 
-from rocviz.cli import running
+from rocviz.cli import running, sampling
 from rocviz.cli.main import main
 from rocviz.study.jobs.store import Run
 from tests.study.toy import InProcess, own_table, wait_for
@@ -126,3 +128,33 @@ def test_one_data_set_gets_no_empty_column_of_tests(tmp_path, in_process, capsys
     assert main([*one, "--out", str(tmp_path)]) == 0
     printed = capsys.readouterr().out
     assert "Holm" not in printed and "over its repeats" in printed
+
+
+TINY = ["study", "--dataset", "simulated-2", "--repeats", "1", "--model", "bayes"]
+
+
+def test_lost_results_are_computed_again(tmp_path, in_process, capsys):
+    assert main([*TINY, "--cost-fn", "1,5", "--out", str(tmp_path)]) == 0
+    first = capsys.readouterr().out
+    (tmp_path / "results.parquet").unlink()
+    assert main([*TINY, "--cost-fn", "1.5", "--out", str(tmp_path)]) == 0
+    out, err = capsys.readouterr()
+    assert "results.parquet is missing" in err and out == first and "rocch" in out
+
+
+def test_a_reader_that_leaves_early_skips_no_stage(tmp_path, in_process, monkeypatch):
+    for stream in ("stdout", "stderr"):
+        reading, writing = os.pipe()
+        os.close(reading)
+        monkeypatch.setattr(sys, stream, os.fdopen(writing, "w"))
+    flags = ["--prior-ratio", "1", "--covariate-shift", "--out", str(tmp_path)]
+    assert main([*TINY, *flags]) == 0
+    assert Run(tmp_path / "covariate").status().state == "finished"
+    assert main([*TINY, "--repeats", "0"]) == 2
+
+
+def test_output_sent_to_a_file_is_utf_8_under_any_code_page(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(file := io.BytesIO(), encoding="cp1252"))
+    monkeypatch.setattr(sampling, "run", lambda _: print("2 − 1 ≥ 1"))
+    assert main(["sampling"]) == 0
+    assert file.getvalue().decode() == "2 − 1 ≥ 1\n"

@@ -11,6 +11,7 @@ import pandas as pd
 from rocviz.data.dataset import Dataset
 from rocviz.study.jobs.pieces import perform
 from rocviz.study.jobs.pools import Pool
+from rocviz.study.jobs.runner import Stop, execute
 from rocviz.study.plan import Study, Unit
 
 
@@ -80,3 +81,25 @@ def wait_for(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
+
+
+def stopped_early(run):
+    """The run, interrupted after its second unit."""
+    stop = Stop()
+
+    class Stopping(InProcess):
+        def submit(self, number, *work):
+            super().submit(number, *work)
+            stop.signal = signal.SIGTERM if number == 1 else None
+
+    execute(run, Stopping(), stop=stop)
+    return run
+
+
+DAMAGES = {
+    "missing": lambda path: path.unlink(),
+    "empty": lambda path: path.write_bytes(b""),
+    "halved": lambda path: os.truncate(path, path.stat().st_size // 2),
+    "short": lambda path: os.truncate(path, path.stat().st_size - 9),
+    "other": lambda path: path.write_text('{"format": 1, "failures": 3}' + " " * 200),
+}

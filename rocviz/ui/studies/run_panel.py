@@ -1,7 +1,6 @@
 """Starting a study's run from the sidebar, and choosing which run the page shows."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -53,8 +52,10 @@ def chosen_run(kind: type[Study]) -> Setting[str]:
     return Setting(f"{kind.kind}-run", "", str)
 
 
-def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | None:
-    """Draw the panel. Without a run to show, the page already says how to get one."""
+def run_panel(
+    kind: type[S], form: Callable[[], Request | None], results_view: Callable[[Run[S]], None]
+) -> None:
+    """Draw the form, the list of runs, and the chosen run's status and results."""
     chosen = chosen_run(kind)
     with st.sidebar:
         form_place = st.container()
@@ -68,7 +69,7 @@ def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | Non
         chosen.set("")
     if not runs:
         st.info("There are no runs yet. Start one under **New run**, in the sidebar.")
-        return None
+        return
     run = runs.get(chosen.get()) or next(iter(runs.values()))
     picker, buttons = st.columns([5, 2])
     with picker:
@@ -86,7 +87,18 @@ def run_panel(kind: type[S], form: Callable[[], Request | None]) -> Run[S] | Non
     if note := st.session_state.get(_JOINED, {}).get(run.id):
         st.info(note, icon=":material/group:")
     run_status(run, visitor)
-    return None if run.status().state == "damaged" else run
+    if run in (damaged := _damaged_stages(run)):
+        return
+    try:
+        results_view(run)
+    except InputError as error:  # some damage shows only when a table is read
+        if len(_damaged_stages(run)) > len(damaged):
+            st.rerun()
+        show_error(error)
+
+
+def _damaged_stages(run: Run[Any]) -> list[Run[Any]]:
+    return [stage for stage in (run, *run.second_stages()) if stage.status().state == "damaged"]
 
 
 def _leave(chosen: Setting[str]) -> None:
@@ -145,15 +157,6 @@ def _existing(request: Request, visitor: Visitor) -> Run[Any] | None:
 def _needs_work(run: Run[Any], request: Request) -> bool:
     lacks_stage = request.second_stage is not None and not run.second_stages()
     return lacks_stage or bool(background.stages_to_start(run))
-
-
-@contextmanager
-def reading_runs() -> Iterator[None]:
-    """Some damage shows only when a table is read. The run then says so, and offers a repair."""
-    try:
-        yield
-    except InputError as error:
-        show_error(error)
 
 
 @st.fragment

@@ -32,10 +32,13 @@ def run_status(run: Run[Any], visitor: Visitor) -> None:
         return
     stages = [run, *run.second_stages()]
     drawn, drawn_at = [stage.status() for stage in stages], time.monotonic()
+    keepers = run.keepers.marks()
 
     @st.fragment(run_every=_POLL_SECONDS if any(status.active for status in drawn) else None)
     def draw() -> None:
         statuses = [stage.status() for stage in stages]
+        if run.keepers.marks() != keepers:  # the buttons depend on them
+            st.rerun()
         due = time.monotonic() - drawn_at > REFRESH_SECONDS
         for then, now in zip(drawn, statuses, strict=True):
             if now.state != then.state or (now.done > then.done and (due or not then.done)):
