@@ -28,7 +28,8 @@ export function oneIn(share) {
 
 /** A typed number, with a decimal comma or thousands commas; NaN if it is neither. */
 export function parseNumber(text) {
-  const bare = text.trim();
-  const grouped = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(bare);
-  return bare ? Number(grouped ? bare.replaceAll(",", "") : bare.replace(",", ".")) : NaN;
+  const bare = text.trim().replace("−", "-");
+  const grouped = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(bare);
+  const number = bare.replaceAll(",", grouped ? "" : ".");
+  return /^[-+.\de]+$/i.test(number) ? Number(number) : NaN;
 }
