@@ -56,6 +56,11 @@ class Schedule:
     final: Step
     folds: tuple[Step, ...] = ()
 
+    @property
+    def refit_growth(self) -> float:
+        """How many times the rows of a fold's fit the final one has."""
+        return len(self.folds) / (len(self.folds) - 1) if self.folds else 1.0
+
 
 def schedule_for(dataset: Dataset, split: AnySplit, seed: int) -> Schedule:
     """Each part has both classes, and a cluster's rows are never parted."""

@@ -29,6 +29,8 @@ _SEARCH_OPTIMISM, _REFIT_OPTIMISM = 1.6, 1.2
 _CORRECTION_SPAN = (0.3, 0.75)
 """An interval's good and bad ends take these shares of the correction, which errs the same way as
 the rows' own luck, so that not all of it is needed on top of that."""
+_REFIT_GAIN = 0.8
+"""Five folds then give 0.18 of a standard error. `benchmarks/refit.py` checks it."""
 _WORSE = np.array([1, -1])
 _LOPSIDED = 4.0
 """A corner that wins at all slopes beyond some value is judged at this many times that value."""
@@ -58,11 +60,23 @@ def forecast_of(
     else:
         if optimism and not on_test:
             shift = np.maximum(optimism() * _WORSE, 0) * _WORSE
+        if isinstance(space, ScoreSpace):
+            shift -= _refit_gain(space.sample.refit_growth, np.array([fpr, tpr]), sizes) * _WORSE
         bounds = Bounds(*map(_interval, (fpr, tpr), shift.tolist(), sizes))
     fpr, tpr = (shift + np.array([fpr, tpr])).clip(0, 1).tolist()
     return Forecast(
         fpr, tpr, at, "test" if on_test else "corrected", bounds, seen, class_sizes=sizes
     )
+
+
+def _refit_gain(growth: float, rates: Floats, sizes: tuple[float, float]) -> Floats:
+    """How much less often models err once they are fitted on `growth` times the rows.
+
+    Like the rates' standard errors, this fades as the rows grow, so it is measured in those.
+    """
+    errors = np.sqrt(rates * (1 - rates) / sizes)
+    gain: Floats = _REFIT_GAIN * math.log(min(growth, 2)) * errors
+    return gain
 
 
 def uses_test(validation: RocSpace, test: RocSpace | None) -> bool:

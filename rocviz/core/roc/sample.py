@@ -19,6 +19,7 @@ class Sample:
 
     Rows with the same code in `clusters` belong to one patient, say, and are not independent.
     `costs` holds columns of costs for each case, by their names.
+    The models to deploy learned from `refit_growth` times the rows of those that gave the scores.
     `of_complete_rows` builds one from columns that may have gaps.
     """
 
@@ -28,6 +29,7 @@ class Sample:
     lower_is_positive: frozenset[str] = frozenset()
     rows_dropped: int = 0
     clusters: Ints | None = None
+    refit_growth: float = 1.0
     costs: Mapping[str, Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -1,51 +1,31 @@
 """From held-out scores to a decision."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from rocviz.core.arrays import Floats, Ints
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.decision.decision import Decision
+from rocviz.decision.estimator.held_out import HeldOut
+from rocviz.decision.estimator.members import Rows
 from rocviz.decision.making import decide
 from rocviz.decision.options import request_from
-from rocviz.inputs.cells import counted, plain_spelling
+from rocviz.inputs.cells import plain_spelling
 from rocviz.inputs.roles.hints import hints_for
 from rocviz.record.record import Origin
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """Each estimator's scores for these `rows`. A splitter may skip a row, or repeat it."""
-
-    rows: Ints
-    scores: Mapping[str, Floats]
-    folds: int = 0
-    refitted: bool = False
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        if not self.refitted:
-            return ()
-        return (
-            f"The scores are held-out ones, from {counted(self.folds, 'fold')}. "
-            "The models were then fitted again on all rows.",
-        )
 
 
 def choose(
     estimators: Mapping[str, Any],
     held_out: HeldOut,
-    y: Any,
-    positive: int,
-    weights: Floats | None,
+    given: Rows,
     groups: Any,
     options: Mapping[str, Any],
 ) -> Decision:
-    """`positive` is the positive class's position among the sorted labels."""
+    _, y, weights, positive = given
     rows, classes = held_out.rows, np.unique(y)
     clusters = None if groups is None else np.unique(groups, return_inverse=True)[1][rows]
     if clusters is None and len(np.unique(rows)) < len(rows):
@@ -59,7 +39,7 @@ def choose(
         lower_is_positive=() if positive else margins,
         clusters=clusters,
     )
-    space = ScoreSpace(sample)
+    space = ScoreSpace(replace(sample, refit_growth=held_out.refit_growth))
     origin = Origin(
         notes=held_out.notes,
         hints=hints_for(space),

@@ -9,15 +9,15 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
 from sklearn.utils import check_random_state, get_tags, indexable
 from sklearn.utils.multiclass import type_of_target
-from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
-from rocviz.core.arrays import Floats, Ints
+from rocviz.core.arrays import Floats
 from rocviz.core.errors import InputError
 from rocviz.decision.decision import Decision
 from rocviz.decision.estimator import members
-from rocviz.decision.estimator.choosing import HeldOut, choose
+from rocviz.decision.estimator.choosing import choose
 from rocviz.decision.estimator.folds import folds_of
+from rocviz.decision.estimator.held_out import HeldOut, cross_validate
 from rocviz.decision.estimator.probability import Probability
 from rocviz.decision.options import OPTIONS, Options, Share, request_from
 
@@ -75,6 +75,7 @@ class RuleClassifierCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # t
         metric: str | None = None,
         volume: float | str | None = None,
         current: Sequence[str | float | None] | str | None = None,
+        rule: Sequence[str | float | None] | str | None = None,
         min_sensitivity: Share | None = None,
         max_fpr: Share | None = None,
         min_specificity: Share | None = None,
@@ -117,13 +118,14 @@ class RuleClassifierCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # t
         weights = None if sample_weight is None else _weights(sample_weight)
         classes = np.unique(y)
         positive = self._positive_among(classes)
+        rows = members.Rows(X, y, weights, positive)
         if isinstance(self.cv, str) and self.cv == "prefit":
             fitted = {name: _prefitted(name, each, classes) for name, each in estimators.items()}
             scores = {name: members.scores_of(each, X, positive) for name, each in fitted.items()}
             held_out = HeldOut(np.arange(len(y)), scores)
         else:
-            fitted, held_out = self._cross_validate(estimators, X, y, weights, groups, positive)
-        decision = choose(fitted, held_out, y, positive, weights, groups, self._options())
+            fitted, held_out = self._cross_validate(estimators, rows, groups)
+        decision = choose(fitted, held_out, rows, groups, self._options())
 
         self.estimators_, self.classes_, self._positive = fitted, classes, positive
         self._adopt(decision)
@@ -188,10 +190,10 @@ class RuleClassifierCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # t
 
     def _options(self) -> dict[str, Any]:
         options = {name: getattr(self, name) for name in OPTIONS}
-        ranged = any(options[n] is not None for n in OPTIONS if OPTIONS[n].group == "ranges")
-        limited = any(options[n] is not None for n in OPTIONS if OPTIONS[n].group == "limits")
-        if ranged and not limited and options["selector"] == "blend":
-            options["selector"] = None  # ranges alone choose the rule themselves
+        groups = {OPTIONS[name].group for name, value in options.items() if value is not None}
+        only_ranges = "ranges" in groups and "limits" not in groups
+        if options["selector"] == "blend" and (only_ranges or options["rule"] is not None):
+            options["selector"] = None  # the default gives way to what settles the rule itself
         return options
 
     def _adopt(self, decision: Decision) -> None:
@@ -210,42 +212,19 @@ class RuleClassifierCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # t
         return int(labels.index(self.pos_label))
 
     def _cross_validate(
-        self,
-        estimators: dict[str, Any],
-        X: Any,
-        y: Any,
-        weights: Floats | None,
-        groups: Any,
-        positive: int,
+        self, estimators: dict[str, Any], rows: members.Rows, groups: Any
     ) -> tuple[dict[str, Any], HeldOut]:
         if any(get_tags(each).input_tags.pairwise for each in estimators.values()):
             raise InputError("A precomputed kernel cannot be split by rows. Pass the features.")
-        folds = folds_of(self.cv, X, y, groups, self.random_state)
+        folds = folds_of(self.cv, rows.X, rows.y, groups, self.random_state)
         if not self.refit and len(folds) > 1:
             raise InputError("With several folds there is no one model to keep. Use refit=True.")
-        if weights is not None:
+        if rows.weights is not None:
             _warn_of_unweighted(estimators)
-        seed = None
         if self.random_state is not None:
             seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-        # The refit is the longest fit, so it starts first.
-        steps: list[tuple[Ints | None, Ints | None]] = [(None, None)] * bool(self.refit)
-        steps += folds
-        outcomes = Parallel(n_jobs=self.n_jobs)(
-            delayed(members.fit_and_score)(
-                members.seeded(member, seed), X, y, weights, *step, positive, keep=number == 0
-            )
-            for number, step in enumerate(steps)
-            for member in estimators.values()
-        )
-        by_name = {name: outcomes[k :: len(estimators)] for k, name in enumerate(estimators)}
-        scores = {
-            name: np.concatenate([scores for _, scores in own[-len(folds) :]])
-            for name, own in by_name.items()
-        }
-        rows = np.concatenate([held for _, held in folds])
-        fitted = {name: own[0][0] for name, own in by_name.items()}
-        return fitted, HeldOut(rows, scores, len(folds), bool(self.refit))
+            estimators = {name: members.seeded(each, seed) for name, each in estimators.items()}
+        return cross_validate(estimators, rows, folds, refit=self.refit, n_jobs=self.n_jobs)
 
 
 RuleClassifierCV.__doc__ = (RuleClassifierCV.__doc__ or "").replace(

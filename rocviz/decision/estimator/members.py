@@ -1,7 +1,7 @@
 """The caller's estimators: naming, seeding, fitting and scoring them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn import get_config
@@ -16,6 +16,15 @@ from rocviz.core.errors import InputError
 
 ALONE = "model"
 """The name of an estimator that was given without one."""
+
+
+class Rows(NamedTuple):
+    """What `fit` was given. `positive` is that class's position among the sorted labels."""
+
+    X: Any
+    y: Any
+    weights: Floats | None
+    positive: int
 
 
 def named(estimators: Any) -> dict[str, Any]:
@@ -50,7 +59,7 @@ def checked(estimators: Any, reserved: Mapping[str, Any]) -> dict[str, Any]:
     return members
 
 
-def seeded(member: Any, seed: int | None) -> Any:
+def seeded(member: Any, seed: int) -> Any:
     """An unfitted copy, with `seed` wherever the caller left a `random_state` open."""
     copy = clone(member)
     open_seeds = {
@@ -58,7 +67,7 @@ def seeded(member: Any, seed: int | None) -> Any:
         for name, value in copy.get_params().items()
         if name.rpartition("__")[2] == "random_state" and value is None
     }
-    return copy.set_params(**open_seeds) if open_seeds and seed is not None else copy
+    return copy.set_params(**open_seeds)
 
 
 def weight_keyword(member: Any) -> str | None:
@@ -76,25 +85,17 @@ def weight_keyword(member: Any) -> str | None:
 
 
 def fit_and_score(
-    member: Any,
-    X: Any,
-    y: Any,
-    weights: Floats | None,
-    train: Ints | None,
-    scored: Ints | None,
-    positive: int,
-    keep: bool,
-) -> tuple[Any, Floats | None]:
+    member: Any, rows: Rows, train: Ints | None, scored: Ints, *, keep: bool
+) -> tuple[Any, Floats]:
     """A copy fitted on the `train` rows, or else on all, and its scores of the `scored` ones."""
+    chosen = slice(None) if train is None else train
     keywords = {}
-    if weights is not None and (keyword := weight_keyword(member)):
-        keywords[keyword] = weights if train is None else weights[train]
+    if rows.weights is not None and (keyword := weight_keyword(member)):
+        keywords[keyword] = rows.weights[chosen]
+    features = rows.X if train is None else _safe_indexing(rows.X, train)
     fitted = clone(member)
-    if train is None:
-        fitted.fit(X, y, **keywords)
-    else:
-        fitted.fit(_safe_indexing(X, train), y[train], **keywords)
-    scores = None if scored is None else scores_of(fitted, _safe_indexing(X, scored), positive)
+    fitted.fit(features, rows.y[chosen], **keywords)
+    scores = scores_of(fitted, _safe_indexing(rows.X, scored), rows.positive)
     return fitted if keep else None, scores
 
 

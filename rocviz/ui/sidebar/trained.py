@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, wait
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rocviz.core.lazy import lazy
 from rocviz.core.roc.spaces import ScoreSpace
@@ -76,7 +76,8 @@ class _Order:
     def source(self) -> Source:
         dataset, parts = self.dataset, self.schedule.parts
         fits = tuple(fitting.fit() for fitting in self.fittings)
-        validation = ScoreSpace(sample_of(dataset, fits, parts.validation))
+        sample = sample_of(dataset, fits, parts.validation)
+        validation = ScoreSpace(replace(sample, refit_growth=self.schedule.refit_growth))
         test = ScoreSpace(sample_of(dataset, fits, parts.test)) if len(parts.test) else None
         prior = float(dataset.labels[parts.train].mean())
         return Source(self.title, validation, test, prior, fits, self.recipe.describe())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from rocviz.core.lazy import lazy
 from rocviz.inputs.reading import Table, read_table
@@ -52,7 +53,8 @@ def uploader(
     key = f"upload-{slot}-{turn}"
 
     def hand_over() -> None:
-        if (file := st.session_state.get(key)) is None:
+        # If the run that took the file was cut short, this is called again, for the deleted file.
+        if not isinstance(file := st.session_state.get(key), UploadedFile):
             return
         receive(file.name, file.getvalue())
         st.session_state[f"uploads:{slot}"] = turn + 1

@@ -90,6 +90,26 @@ def test_new_conditions_need_no_fit(monkeypatch):
     assert np.array_equal(changed.predict_proba(NEW), afresh.predict_proba(NEW))
     assert (changed.prior, model.prior) == (0.05, None)
     assert model.under(prior_range=(0.1, 0.5)).decision_.pick.selector == "minimax"
+    assert model.under(rule=("lr", 0.3)).decision_.pick.threshold == 0.3
+
+
+def test_a_limit_holds_though_the_refit_spreads_a_penalised_models_scores():
+    member, given, labels = LogisticRegression(C=0.0002), NEW[:3000], TRUTH[:3000]
+    unseen = cross_val_predict(member, given, labels, cv=FOLDS, method="predict_proba")
+    model = RuleClassifierCV(member, cv=FOLDS, max_fpr=0.1).fit(given, labels)
+    naive = rocviz.select(labels, {"model": unseen}, selector="blend", max_fpr=0.1)
+    negatives = model.model_scores(NEW[3000:][TRUTH[3000:] == 0])
+    assert model.decision_.predict(negatives).mean() < 0.1 < naive.predict(negatives).mean()
+    assert model.decision_.auc == pytest.approx(naive.auc)
+
+
+def test_the_forecast_allows_for_the_rows_that_the_refit_gains():
+    member = KNeighborsClassifier(15)
+    unseen = cross_val_predict(member, X, y, cv=FOLDS, method="predict_proba")
+    plain = rocviz.select(y, {"model": unseen}, selector="blend")
+    decision = fitted(member).decision_
+    assert decision.pick == plain.pick
+    assert 0.9 < decision.forecast.expected_cost / plain.forecast.expected_cost < 0.99
 
 
 @pytest.mark.parametrize("prior", [0.05, 0.6])

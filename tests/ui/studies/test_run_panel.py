@@ -1,7 +1,7 @@
 """The list of runs and the forms, with damaged runs, like runs, and a caller's own methods."""
 
-import re
 import pickle
+import re
 from dataclasses import replace
 from pathlib import Path
 
