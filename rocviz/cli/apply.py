@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> None:
     rule = rule_from_dict(record["pick"])
     table = read_file(arguments.file, arguments, sheet=arguments.sheet, verbatim=True)
     with answered_by_flags():
-        new = NewRows(len(table), origin_from_dict(record).scores_in(table, rule.models))
+        new = NewRows(len(table), origin_from_dict(record).scores_in(table, rule.columns))
     flagged = rule.flags(new.columns, new.size)
 
     notes = reading_notes(table)

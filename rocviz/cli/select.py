@@ -19,6 +19,7 @@ from rocviz.report.terminal import decision_text
 
 _GROUPS = {
     "conditions": "conditions (write a share as 0.02 or 2%)",
+    "costs": "further costs",
     "limits": "limits: the best rule that meets them all",
     "guarantee": "how limits are met",
     "ranges": "ranges: the rule with the least worst regret",

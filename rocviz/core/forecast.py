@@ -42,6 +42,8 @@ class Forecast(Performance):
     bounds: Bounds | None = None
     seen: Confusion | None = None
     savings: dict[str, Saving] = field(default_factory=dict)
+    cost_bounds: Interval | None = None
+    """With costs for each case, the cost's interval does not follow from the rates'."""
 
     def saving(self, baseline: str) -> float:
         return self.savings[baseline].value
@@ -70,7 +72,8 @@ class Forecast(Performance):
                 found[name] = low, high
         return found | {
             "flag_rate": self._linear(self.flag_rate, 1 - at.prior, at.prior),
-            "expected_cost": self._linear(self.expected_cost, *at.cost_gradients),
+            "expected_cost": self.cost_bounds
+            or self._linear(self.expected_cost, *at.cost_gradients),
         }
 
     def _linear(self, value: float, per_fpr: float, per_tpr: float) -> Interval:

@@ -27,6 +27,7 @@ SENTENCES = {
 LABELS = {
     "threshold": "{model} {sign} {threshold}",
     "blend": "blend {sign} {threshold}",
+    "expected-saving": "{model}, by expected saving",
     "classifier": "{model}",
     "flag-nobody": "flag nobody",
     "flag-everybody": "flag everybody",
@@ -65,19 +66,25 @@ def share_phrase(share: float, interval: Interval | None, *, flawless: bool = Fa
     return f"about {percent(share)}" + f" ({percent(low)} to {percent(high)})" * loose
 
 
+def ppv_phrase(rule: Rule, forecast: Forecast) -> str:
+    if forecast.ppv is None:
+        return UNKNOWN_SHARE
+    interval = None if isinstance(rule, ConstantRule) else forecast.intervals.get("ppv")
+    return share_phrase(
+        forecast.ppv, interval, flawless=bool(forecast.seen and not forecast.seen.fp)
+    )
+
+
+def tpr_phrase(forecast: Forecast) -> str:
+    flawless = bool(forecast.seen and not forecast.seen.fn)
+    return share_phrase(forecast.tpr, forecast.intervals.get("tpr"), flawless=flawless)
+
+
 def sentence(rule: Rule, forecast: Forecast) -> str:
     """The answer in one plain sentence."""
-    seen, intervals = forecast.seen, forecast.intervals
-    if forecast.ppv is None:
-        ppv = UNKNOWN_SHARE
-    else:
-        interval = intervals.get("ppv") if not isinstance(rule, ConstantRule) else None
-        ppv = share_phrase(forecast.ppv, interval, flawless=bool(seen and not seen.fp))
-    return sentence_with(rule, forecast, ppv)
+    return sentence_with(rule, forecast, ppv_phrase(rule, forecast))
 
 
 def sentence_with(rule: Rule, forecast: Forecast, ppv: str) -> str:
     """The sentence around a phrase for the PPV, which is all of it that the prior changes."""
-    flawless = bool(forecast.seen and not forecast.seen.fn)
-    tpr = share_phrase(forecast.tpr, forecast.intervals.get("tpr"), flawless=flawless)
-    return SENTENCES[rule.kind].format(**rule_fields(rule), tpr=tpr, ppv=ppv)
+    return SENTENCES[rule.kind].format(**rule_fields(rule), tpr=tpr_phrase(forecast), ppv=ppv)

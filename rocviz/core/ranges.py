@@ -1,7 +1,7 @@
 """Conditions that are known only to lie within ranges."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from rocviz.core.conditions import Conditions
@@ -41,6 +41,6 @@ class Ranges:
     def extremes(self, stated: Conditions) -> list[Conditions]:
         """The ranges' corners, steepest slope first, with the cost of a false alarm held fixed."""
         return [
-            Conditions(prior, ratio * stated.cost_fp, stated.cost_fp)
+            replace(stated, prior=prior, cost_fn=stated.cost_tp + ratio * stated.loss)
             for prior, ratio in dict.fromkeys(product(*self.spans(stated)))
         ]

@@ -11,10 +11,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rocviz.core.arrays import Bools
+from rocviz.core.case_costs import Cost
 from rocviz.core.errors import InputError
+from rocviz.core.roc.spaces import with_rows
 from rocviz.core.rules.base import Data
+from rocviz.core.rules.saving import SavingRule
+from rocviz.decision.cost_arrays import new_costs
+from rocviz.decision.costed_rows import rows_of
 from rocviz.decision.exports import export_suffix, write_file
 from rocviz.decision.options import Options, request_from
 from rocviz.decision.rows import Rows
@@ -96,7 +102,7 @@ class Decision(Record):
         """
         rows = self.rows_for("A change of conditions")
         request = request_from({**self.request.options, **options}, rows.validation.prior)
-        rows = replace(rows, request=request)
+        rows = rows_of(rows.validation, rows.test, request)
         return Decision(rows.record(self.origin), rows)
 
     def with_statistics(self, **parts: Any) -> Self:
@@ -105,13 +111,15 @@ class Decision(Record):
         vars(other)["statistics"] = replace(self.statistics, **parts)
         return other
 
-    def predict(self, scores: Scores) -> Bools:
+    def predict(self, scores: Scores, **costs: Cost | ArrayLike) -> Bools:
         """Which new cases to flag.
 
         Parameters
         ----------
         scores : mapping, DataFrame or array
             As given to `select`. Only the models that the rule reads are needed.
+        cost_fn, cost_fp, cost_tp, cost_tn : array, optional
+            The new cases' values of each cost that differs by case, unless `scores` holds them.
 
         Returns
         -------
@@ -124,18 +132,27 @@ class Decision(Record):
         """
         rule = self.pick.rule
         columns, rows = scores_from(scores, rule.models, proba_column=self.origin.proba_column)
+        columns |= new_costs(self, scores, costs, rows)
         for model, values in columns.items():
             if len(gaps := np.flatnonzero(np.isnan(values))):
                 raise InputError(
-                    f"{model!r} has no score for {len(gaps):,} of {rows:,} cases, the first at "
-                    f"position {gaps[0]}. Fill in those scores, or leave those cases out."
+                    f"{model!r} has no value for {len(gaps):,} of {rows:,} cases, the first at "
+                    f"position {gaps[0]}. Fill in those values, or leave those cases out."
                 )
         return rule.flags(columns, rows)
 
     def figure(self, *, log_fpr: bool | None = None) -> "go.Figure":
-        """The rule in ROC space. The FPR axis is logarithmic by default if the FPR is tiny."""
+        """The rule in ROC space, or over score and amount if it goes by each case's costs.
+
+        The FPR axis is logarithmic by default if the FPR is tiny.
+        """
+        from rocviz.figures.boundary import boundary_figure
         from rocviz.figures.decision import decision_figure
 
+        if isinstance(rule := self.pick.rule, SavingRule):
+            return boundary_figure(
+                rule, with_rows(self.rows_for("A figure").validation, "It").sample
+            )
         return decision_figure(self.rows_for("A figure").validation, self, log_fpr=log_fpr)
 
     def map_figure(self) -> "go.Figure":
@@ -143,6 +160,10 @@ class Decision(Record):
         from rocviz.figures.style import space_colours
         from rocviz.figures.winners import winners_figure
 
+        if self.conditions.per_case:
+            raise InputError(
+                "There is no map, since no one cost ratio stands for costs that differ by case."
+            )
         rows, band = self.rows_for("The map of winners"), self.robustness.band
         models = tuple(space_colours(rows.validation))
         return winners_figure(rows.hull, models, self.conditions, self.request.ranges, band)

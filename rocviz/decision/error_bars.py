@@ -12,7 +12,7 @@ from rocviz.core.resampling.bootstrap import Progress, Replays, bootstrap, perce
 from rocviz.core.roc.spaces import RocSpace, with_rows
 from rocviz.core.stats.delong import delong
 from rocviz.core.stats.holm import holm
-from rocviz.record.request import Request
+from rocviz.decision.rows import Rows
 from rocviz.record.statistics import (
     AucInterval,
     BootstrapReport,
@@ -46,8 +46,7 @@ def compare_models(validation: RocSpace) -> ModelComparison:
 
 
 def bootstrap_selection(
-    validation: RocSpace,
-    request: Request,
+    rows: Rows,
     *,
     replicates: int,
     seed: int = 0,
@@ -59,10 +58,10 @@ def bootstrap_selection(
     By default they are compared unless the request names one of the hull's selectors, which
     is far quicker to replay alone.
     """
-    space = with_rows(validation, "The bootstrap")
+    space, request = with_rows(rows.validation, "The bootstrap"), rows.request
     if compare is None:
         compare = not isinstance(SELECTORS.get(request.selector or ""), CornerSelector)
-    methods: dict[str, Method] = {request.method.name: request.method}
+    methods: dict[str, Method] = {rows.method.name: rows.method}
     if compare:
         methods |= SELECTORS
     replays = bootstrap(
@@ -74,7 +73,7 @@ def bootstrap_selection(
         seed=seed,
         progress=progress,
     )
-    deployed = request.method.name
+    deployed = rows.method.name
     costs = {
         name: r.cost for name, r in replays.items() if name in SELECTORS and r.cost is not None
     }

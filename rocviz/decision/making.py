@@ -6,9 +6,9 @@ from rocviz.core.resampling.bootstrap import Progress
 from rocviz.core.roc.spaces import RocSpace
 from rocviz.core.rules.base import Columns
 from rocviz.core.stats.prevalence import estimate_prior
+from rocviz.decision.costed_rows import rows_of
 from rocviz.decision.decision import Decision
 from rocviz.decision.error_bars import bootstrap_selection, compare_models
-from rocviz.decision.rows import Rows
 from rocviz.inputs.roles.account import Account
 from rocviz.record.record import Origin
 from rocviz.record.request import Request
@@ -20,7 +20,7 @@ def decide(
     test: RocSpace | None = None,
     origin: Origin | None = None,
 ) -> Decision:
-    rows = Rows(validation, test, request)
+    rows = rows_of(validation, test, request)
     return Decision(rows.record(origin or Origin()), rows)
 
 
@@ -34,7 +34,8 @@ def with_error_bars(
     progress: Progress | None = None,
 ) -> Decision:
     """With the prior of `unlabelled` cases, the AUCs compared, and the selection resampled."""
-    space = decision.rows_for("An error bar").validation
+    rows = decision.rows_for("An error bar")
+    space = rows.validation
     parts: dict[str, Any] = {}
     if unlabelled is not None:
         parts["prior_estimate"] = estimate_prior(space, unlabelled)
@@ -42,7 +43,7 @@ def with_error_bars(
         parts["comparison"] = compare_models(space)
     if bootstrap is not None:
         parts["bootstrap"] = bootstrap_selection(
-            space, decision.request, replicates=bootstrap, seed=seed, progress=progress
+            rows, replicates=bootstrap, seed=seed, progress=progress
         )
     return decision.with_statistics(**parts) if parts else decision
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Annotated, Any, Literal, TypedDict, get_type_hints
 
+from numpy.typing import ArrayLike
+
+from rocviz.core.case_costs import COSTS, CaseCosts, Cost
 from rocviz.core.conditions import METRICS, Conditions, metric_named
 from rocviz.core.errors import InputError
 from rocviz.core.limits import AIMS, LIMITED, Limits
@@ -13,6 +16,8 @@ from rocviz.core.ranges import Ranges
 from rocviz.decision.values import (
     read_aim,
     read_confidence,
+    read_cost,
+    read_factor,
     read_float,
     read_rule,
     read_share,
@@ -23,7 +28,7 @@ from rocviz.record.request import DEFAULT_VOLUME, Request
 
 Share = float | str
 """A fraction, or text such as "0.17%"."""
-Group = Literal["conditions", "limits", "guarantee", "ranges"]
+Group = Literal["conditions", "costs", "limits", "guarantee", "ranges"]
 
 
 @dataclass(frozen=True)
@@ -49,10 +54,23 @@ def _limit(noun: str, meaning: str, term: str) -> Option:
     return Option("limits", read_share, noun, f"{noun}: {meaning}", label=label, term=term)
 
 
-def _cost(mistake: str, kind: str) -> Option:
-    noun = f"cost of a {mistake}"
-    help, label, term = f"{noun} (default: 1)", noun.capitalize(), f"{kind.upper()} cost"
-    return Option("conditions", read_float, noun, help, label=label, term=term, address=(kind,))
+def _cost(outcome: str, kind: str, default: int = 1) -> Option:
+    noun = f"cost of a {outcome}"
+    return Option(
+        "conditions" if default else "costs",
+        read_cost,
+        noun,
+        f"{noun}: a number, or a value for each case (default: {default})",
+        ("X|COL",),
+        noun.capitalize(),
+        f"{kind.upper()} cost" if default else None,
+        (kind,),
+    )
+
+
+def _factor(name: str, meaning: str) -> Option:
+    noun = f"factor on each case's {name}"
+    return Option("costs", read_factor, noun, f"{noun}, which is {meaning} (default: 1)")
 
 
 _PRIOR = Option(
@@ -156,8 +174,12 @@ class Options(TypedDict, total=False):
     """
 
     prior: Annotated[Share | None, _PRIOR]
-    cost_fn: Annotated[float | str | None, _cost("miss", "fn")]
-    cost_fp: Annotated[float | str | None, _cost("false alarm", "fp")]
+    cost_fn: Annotated[Cost | ArrayLike | None, _cost("miss", "fn")]
+    cost_fp: Annotated[Cost | ArrayLike | None, _cost("false alarm", "fp")]
+    cost_tp: Annotated[Cost | ArrayLike | None, _cost("catch", "tp", 0)]
+    cost_tn: Annotated[Cost | ArrayLike | None, _cost("negative left alone", "tn", 0)]
+    gain_scale: Annotated[float | str | None, _factor("gain", "a miss's cost less a catch's")]
+    loss_scale: Annotated[float | str | None, _factor("loss", "what a false alarm adds")]
     selector: Annotated[str | None, _SELECTOR]
     metric: Annotated[str | None, _METRIC]
     volume: Annotated[float | str | None, _VOLUME]
@@ -205,7 +227,7 @@ def request_from(options: Mapping[str, Any], own_prior: float | None) -> Request
             "Give the prior, such as 0.02 or 2%."
         )
     limits = _limits(given)
-    costed = not given.keys().isdisjoint(("cost_fn", "cost_fp", "cost_ratio_range"))
+    costed = not given.keys().isdisjoint((*COSTS, "cost_ratio_range"))
     aim = given.get("aim") or (limits.natural_aim if limits and not costed else "cost")
     if aim != "cost" and not limits:
         raise InputError(
@@ -215,7 +237,7 @@ def request_from(options: Mapping[str, Any], own_prior: float | None) -> Request
     plain = {field.name: given[field.name] for field in fields(Request) if field.name in given}
     plain["aim"] = aim
     return Request(
-        Conditions(prior, given.get("cost_fn", 1.0), given.get("cost_fp", 1.0)),
+        _conditions(prior, given),
         prior_assumed="prior" not in given,
         costs_given=costed,
         limits=limits,
@@ -223,6 +245,15 @@ def request_from(options: Mapping[str, Any], own_prior: float | None) -> Request
         ranges=Ranges(given.get("prior_range"), given.get("cost_ratio_range")),
         **plain,
     )
+
+
+def _conditions(prior: float, given: Mapping[str, Any]) -> Conditions:
+    """Columns' means are not known yet, so those costs are left for `priced` to settle."""
+    costs = CaseCosts(**{f.name: given[f.name] for f in fields(CaseCosts) if f.name in given})
+    if costs.columns:
+        return Conditions(prior, per_case=costs)
+    fn, fp, tp, tn = costs.means({}, {})
+    return Conditions(prior, fn, fp, tp, tn)
 
 
 def _limits(given: Mapping[str, Any]) -> Limits:

@@ -9,6 +9,7 @@ import numpy as np
 from rocviz.core.forecast import Forecast, Saving
 from rocviz.core.lazy import lazy
 from rocviz.core.limits import Limits
+from rocviz.core.methods.base import Method
 from rocviz.core.methods.conflict import LimitsConflictError
 from rocviz.core.methods.limited import NoRuleError, Solution, WithinLimits
 from rocviz.core.methods.picks import Pick, all_picks
@@ -26,6 +27,7 @@ from rocviz.core.roc.hull import Hull
 from rocviz.core.roc.search import hull_within
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule, ScoreRule
+from rocviz.core.rules.saving import SavingRule
 from rocviz.core.stats.counts import Counts
 from rocviz.decision.baselines import baseline_rules
 from rocviz.decision.robustness import robustness_of
@@ -43,14 +45,13 @@ class Rows:
     request: Request
 
     def record(self, origin: Origin) -> Record:
-        rule, request = self.solution.rule, self.request
-        baselines = baseline_rules(self.validation, rule, request.current)
+        rule, request, baselines = self.solution.rule, self.request, self.baseline_rules()
         return Record(
             request=request,
             origin=origin,
             data=self.summary(),
-            pick=self.pick(request.method.name, rule),
-            baselines={name: self.pick(name, baseline) for name, baseline in baselines.items()},
+            pick=self.pick(self.method.name, rule),
+            baselines=partial(self._picks_of, baselines),
             version=_version,
             sentence=wording.answer,
             warnings=cautions,
@@ -65,6 +66,14 @@ class Rows:
             binned_scores=self.binned_scores,
         )
 
+    @property
+    def method(self) -> Method:
+        """What chose the rule."""
+        return self.request.method
+
+    def baseline_rules(self) -> dict[str, Rule]:
+        return baseline_rules(self.validation, self.solution.rule, self.request.current)
+
     @lazy
     def within(self) -> WithinLimits:
         """The request's method, or for a plain selector the search that it is measured against."""
@@ -73,43 +82,52 @@ class Rows:
 
     @lazy
     def solution(self) -> Solution:
+        solution = self._solved()
+        if solution.growth and self.within.insists:
+            shortage = wording.rows_needed(self._rows_needed(solution.growth))
+            raise LimitsConflictError(
+                self.validation, self.request.conditions, self.within, shortage
+            )
+        return solution
+
+    def _solved(self) -> Solution:
         space, at, method = self.validation, self.request.conditions, self.request.method
         if not isinstance(method, WithinLimits):
             rule = method.fit(space, at, self.request.metric)
             return Solution(rule, self.within.region(at), rule)
         try:
-            solution = method.solve(space, at)
+            return method.solve(space, at)
         except NoRuleError:
             raise LimitsConflictError(space, at, method) from None
-        if solution.growth and method.insists:
-            shortage = wording.rows_needed(self._rows_needed(solution.growth))
-            raise LimitsConflictError(space, at, method, shortage)
-        return solution
 
     def _rows_needed(self, growth: float | None) -> int | None:
         if growth is None or math.isinf(growth):
             return None
-        rows = self.summary().rows_used or sum(self.validation.class_sizes or ())
+        rows = (
+            len(space.sample)
+            if isinstance(space := self.validation, ScoreSpace)
+            else sum(space.class_sizes or ())
+        )
         step: int = 10 ** max(math.floor(math.log10(growth * rows)) - 1, 0)
         return math.ceil(growth * rows / step) * step
 
     def forecast(self, record: Record) -> Forecast:
-        own, at = self._forecast_of(self.solution), record.conditions
-        judged = self.test if self.test and own.basis == "test" else self.validation
-        savings = {}
-        for name, baseline in record.baselines.items():
-            if baseline.rule == record.pick.rule:
-                savings[name] = Saving(0.0, None)
-                continue
-            luck = partial(
-                selector_optimism, SELECTORS[DEFAULT_SELECTOR], baseline.rule, self.validation, 1
-            )
-            other = forecast_of(
-                baseline.rule, at, self.validation, self.test, luck if name == YOUDEN else None
-            )
-            together = cost_correlation(record.pick.rule, baseline.rule, judged, at)
-            savings[name] = saving_of(own, other, self.request.volume, together)
+        own = self._forecast_of(self.solution)
+        savings = {
+            name: Saving(0.0, None)
+            if other.rule == record.pick.rule
+            else self._saving(own, name, other.rule)
+            for name, other in record.baselines.items()
+        }
         return replace(own, savings=savings)
+
+    def _saving(self, own: Forecast, name: str, rule: Rule) -> Saving:
+        space, at = self.validation, own.conditions
+        luck = partial(selector_optimism, SELECTORS[DEFAULT_SELECTOR], rule, space, 1)
+        other = forecast_of(rule, at, space, self.test, luck if name == YOUDEN else None)
+        judged = self.test if self.test and own.basis == "test" else space
+        together = cost_correlation(self.solution.rule, rule, judged, at)
+        return saving_of(own, other, self.request.volume, together)
 
     def _forecast_of(self, solution: Solution) -> Forecast:
         space, request, rule = self.validation, self.request, solution.rule
@@ -136,11 +154,16 @@ class Rows:
 
     def by_model(self, record: Record) -> dict[str, Pick | None]:
         """Each model's best rule within the limits; None where it has none."""
-        found: dict[str, Pick | None] = {}
-        for model in self.validation.models:
-            rule = self.within.best(self.validation, self.solution.region, record.conditions, model)
-            found[model] = None if rule is None else self.pick(self.within.name, rule)
-        return found
+        rules = {model: self._best_of(model) for model in self.validation.models}
+        return {
+            model: None if rule is None else self.pick(self.within.name, rule)
+            for model, rule in rules.items()
+        }
+
+    def _best_of(self, model: str) -> Rule | None:
+        return self.within.best(
+            self.validation, self.solution.region, self.request.conditions, model
+        )
 
     def pick(self, name: str, rule: Rule) -> Pick:
         return Pick.of(name, rule, self.validation, self.request.conditions, self.test)
@@ -169,6 +192,9 @@ class Rows:
         """Of the rules that meet the limits."""
         tests = self.solution.region.tests
         return hull_within(self.validation, tests) if tests else self.validation.hull
+
+    def _picks_of(self, rules: dict[str, Rule], _: Record) -> dict[str, Pick]:
+        return {name: self.pick(name, rule) for name, rule in rules.items()}
 
     def picks(self, record: Record) -> dict[str, Pick]:
         return all_picks(self.validation, record.conditions, self.request.metric, test=self.test)
@@ -199,6 +225,9 @@ class Rows:
             return None
         if isinstance(rule, ScoreRule):
             return BinnedScores.of(space.curve_of(rule), rule.model, rule.threshold)
+        if isinstance(rule, SavingRule):
+            curve = space.curves[rule.model] if rule.model else space.blend_curve(rule.blend)
+            return BinnedScores.of(curve, rule.model)
         best = max(space.curves.values(), key=lambda curve: curve.auc)
         return BinnedScores.of(best, best.model)
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from rocviz.core.errors import InputError
 from rocviz.core.limits import AIMS, Aim
 from rocviz.core.numbers import parse_number, parse_share
@@ -71,3 +73,23 @@ def read_aim(value: Any, noun: str) -> Aim:
         if aim == value:
             return aim
     raise InputError(f"There is no aim {value!r}. Use one of: {', '.join(AIMS)}.")
+
+
+def read_cost(value: Any, noun: str) -> float | str:
+    """A number, or else the name of a column."""
+    if np.ndim(value):
+        raise InputError(
+            f"The {noun} is given for each row, which only `select` can take. Call that again."
+        )
+    try:
+        return read_float(value, noun)
+    except InputError:
+        if isinstance(value, str) and any(map(str.isalpha, value)):
+            return value
+        raise
+
+
+def read_factor(value: Any, noun: str) -> float:
+    if not 0 < (factor := read_float(value, noun)) < math.inf:
+        raise InputError(f"The {noun} is {factor:g}. Use a finite factor above 0.")
+    return factor

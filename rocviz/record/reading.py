@@ -13,7 +13,7 @@ from rocviz.core.methods.band import Band
 from rocviz.core.methods.hybrid import Hybrid
 from rocviz.core.methods.picks import Pick
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
-from rocviz.core.performance import Confusion, Performance
+from rocviz.core.performance import Confusion, Money, Performance
 from rocviz.core.ranges import Ranges, Span
 from rocviz.core.roc.binned import BinnedScores
 from rocviz.core.roc.optimal import Reach
@@ -120,10 +120,22 @@ def _rates(data: Data, at: Conditions) -> tuple[float, float, Conditions]:
     return float(data["fpr"]), float(data["tpr"]), at
 
 
+def _money(data: Data) -> Money | None:
+    return Money(**data["money"]) if "money" in data else None
+
+
 def _pick(data: Data, at: Conditions) -> Pick:
-    test = Performance(*_rates(data["test"], at)) if "test" in data else None
+    test = (
+        Performance(*_rates(data["test"], at), money=_money(data["test"]))
+        if "test" in data
+        else None
+    )
     return Pick(
-        *_rates(data, at), data.get("selector", DEFAULT_SELECTOR), rule_from_dict(data), test
+        *_rates(data, at),
+        data.get("selector", DEFAULT_SELECTOR),
+        rule_from_dict(data),
+        test,
+        money=_money(data),
     )
 
 
@@ -134,6 +146,8 @@ def _forecast(data: Data, at: Conditions) -> Forecast:
         _typed(data["intervals"], Bounds) if data["intervals"] else None,
         data["seen"] and Confusion(**data["seen"]),
         _typed(data.get("savings", {}), dict[str, Saving]),
+        tuple(data["intervals"]["expected_cost"]) if "money" in data else None,
+        money=_money(data),
         class_sizes=data["class_sizes"] and tuple(data["class_sizes"]),
     )
 

@@ -23,8 +23,8 @@ from rocviz.record.request import Request
 from rocviz.record.statistics import Statistics
 
 T = TypeVar("T")
-CURRENT, YOUDEN = "current", "youden"
-"""Two of the baselines."""
+CURRENT, YOUDEN, THRESHOLD = "current", "youden", "threshold"
+"""Three of the baselines. The last is the best single threshold, under costs for each case."""
 
 
 class Deferred(lazy[T], Generic[T]):
@@ -80,6 +80,8 @@ class DataSummary:
     rows_dropped: int | None = None
     clusters: int | None = None
     test_prior: float | None = None
+    example_costs: tuple[float, ...] = ()
+    """Where to quote the threshold of a rule that goes by each case's costs."""
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,7 @@ class Record:
     origin: Origin
     data: DataSummary
     pick: Pick
-    baselines: dict[str, Pick]
+    baselines: Deferred[dict[str, Pick]] = Deferred("baselines")
     version: Deferred[str | None] = Deferred("version")
     sentence: Deferred[str] = Deferred("sentence")
     warnings: Deferred[list[str]] = Deferred("warnings")

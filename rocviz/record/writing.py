@@ -9,6 +9,7 @@ from rocviz.core.forecast import Forecast
 from rocviz.core.methods.picks import Pick
 from rocviz.core.performance import Performance
 from rocviz.core.rules.base import Data
+from rocviz.core.rules.saving import SavingRule
 from rocviz.core.stats.counts import Counts
 from rocviz.record.record import Guarantee, Record, Robustness
 from rocviz.record.statistics import Statistics
@@ -18,7 +19,8 @@ FORMATS = (1, 2)
 
 def _format(record: Record) -> int:
     """2 only where a release that reads format 1 would apply the rule wrongly."""
-    return 2 if record.origin.converts(record.pick.rule.models) else 1
+    rule = record.pick.rule
+    return 2 if isinstance(rule, SavingRule) or record.origin.converts(rule.models) else 1
 
 
 def record_to_dict(record: Record) -> Data:
@@ -70,7 +72,8 @@ def _conditions(conditions: Conditions) -> Data:
 
 def _performance(point: Performance) -> Data:
     names = ("fpr", "tpr", "expected_cost", "normalized_cost", "ppv", "npv", "flag_rate")
-    return {name: getattr(point, name) for name in names}
+    money = {"money": point.money._asdict()} if point.money else {}
+    return {name: getattr(point, name) for name in names} | money
 
 
 def _pick(pick: Pick) -> Data:

@@ -33,7 +33,13 @@ def band_sentence(record: Record) -> str | None:
 def holding_sentences(record: Record) -> list[str]:
     """The band first, and then what the limits and the ranges did."""
     found = [band_sentence(record), _binding(record)]
-    if record.request.aim == "cost":
+    if record.conditions.per_case:
+        found.append(
+            "With a cost for each case, no one cost ratio describes the conditions, so there is no "
+            "near-best band or map. The rule follows each case's costs; for another prior, "
+            "decide again."
+        )
+    elif record.request.aim == "cost":
         found += [*_worst_case(record), losers_sentence(record)]
     return list(filter(None, found))
 

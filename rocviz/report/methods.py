@@ -11,6 +11,7 @@ from rocviz.core.performance import Performance
 from rocviz.core.phrases import listed, rule_label
 from rocviz.core.rules.blend import BlendRule
 from rocviz.core.rules.constant import ConstantRule
+from rocviz.core.rules.saving import SavingRule
 from rocviz.record.record import Record
 from rocviz.report.layout import share_span
 from rocviz.report.wording import basis_sentence, conditions_sentence, limits_phrase, ranges_phrase
@@ -76,6 +77,16 @@ def _choice(record: Record) -> Iterator[str]:
         LIMITS: f"for the {aim}",
         GIVEN: "by the user, and no correction was made for that choice",
     }
+    criterion |= {
+        "threshold": (
+            "for the lowest expected cost under each case's own costs, and was forecast to "
+            "cost no more than a rule by expected saving"
+        ),
+        "expected-saving": (
+            "to flag by expected saving (Bayes minimum risk), from calibrated probabilities at "
+            "that prevalence and each case's own costs"
+        ),
+    }
     subject = f", subject to {limits_phrase(record)}" if request.limits else ""
     chosen = rule_label(pick.rule) + (
         f", of {listed(pick.rule.models)}" if pick.rule.models[1:] else ""
@@ -86,7 +97,9 @@ def _choice(record: Record) -> Iterator[str]:
 
 def _guarantee(record: Record) -> Iterator[str]:
     if record.guarantee and record.guarantee.guaranteed:
-        unseen = ", on 5-fold cross-fitted totals" * isinstance(record.pick.rule, BlendRule)
+        unseen = ", on 5-fold cross-fitted totals" * isinstance(
+            record.pick.rule, BlendRule | SavingRule
+        )
         yield (
             f"The limits were required to hold with {percent(record.request.confidence or 0, 4)} "
             "confidence, by one-sided Clopper-Pearson bounds with a Bonferroni correction for the "
@@ -112,6 +125,11 @@ def _results(record: Record) -> Iterator[str]:
         yield (
             "Corrected for the choice of model and threshold by Harrell's optimism bootstrap, "
             f"scaled up for its known bias, it is forecast to have {rates(forecast)}."
+        )
+    if forecast.money:
+        yield (
+            "The cost's interval is a normal one that allows for one more extreme case (Fay "
+            "and Feuer, 1997)."
         )
     if bounds := forecast.bounds:
         sizes = ", on Korn and Graubard's effective sample sizes," * bool(

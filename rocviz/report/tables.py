@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 
+from rocviz.core.arrays import defined
 from rocviz.core.conditions import Metric
 from rocviz.core.forecast import Forecast
 from rocviz.core.methods.oracle import ORACLE
@@ -18,6 +19,7 @@ from rocviz.report.wording import baseline_name, breaks_a_limit, cases
 
 HEADLINES = ("Sensitivity", "Specificity", "PPV", "NPV", "Flag rate")
 _INTERVALS = {"Sensitivity": "tpr", "PPV": "ppv", "NPV": "npv", "Flag rate": "flag_rate"}
+MONEY = "Money caught"
 _MOST_MODELS = 20
 MEANINGS = {
     "Sensitivity": "of positives are flagged",
@@ -40,7 +42,8 @@ def measures(record: Record, point: Performance) -> dict[str, str]:
         *map(_share, shares),
         *(NOT_DEFINED if n is None else significant(n) for n in numbers),
     ]
-    return dict(zip(MEANINGS, values, strict=True))
+    found = dict(zip(MEANINGS, values, strict=True))
+    return found | ({MONEY: _share(defined(point.money.caught))} if point.money else {})
 
 
 def intervals(point: Forecast) -> dict[str, str]:
@@ -59,10 +62,11 @@ def forecast_table(record: Record) -> Table:
     """The forecast across the page."""
     values, spans = measures(record, record.forecast), intervals(record.forecast)
     title = "Measured" if record.forecast.basis == "measured" else "Forecast"
-    rows = [[title, *(values[name] for name in HEADLINES)]]
+    names = [name for name in (HEADLINES[0], MONEY, *HEADLINES[1:]) if name in values]
+    rows = [[title, *(values[name] for name in names)]]
     if spans:
-        rows.append(["95% interval", *(spans.get(name, "") for name in HEADLINES)])
-    return Table(["", *HEADLINES], rows)
+        rows.append(["95% interval", *(spans.get(name, "") for name in names)])
+    return Table(["", *names], rows)
 
 
 def measures_table(record: Record) -> Table:
@@ -81,7 +85,7 @@ def measures_table(record: Record) -> Table:
             )
     rows = [
         [name, *(column.get(name, "") for column in columns.values())]
-        for name in MEANINGS
+        for name in columns["Measured on validation"]
         if name != "Expected cost" or record.request.aim == "cost"
     ]
     return Table(["", *columns], rows)
@@ -151,7 +155,7 @@ def models_table(record: Record) -> Table | None:
         if pick is None:
             rows.append([model, "cannot meet the limits", "", "", ""])
         else:
-            rule = rule_label(pick.rule).removeprefix(f"{model} ")
+            rule = rule_label(pick.rule).removeprefix(model).strip(", ")
             lost = significant(excess(loss(pick), loss(record.pick)))
             rows.append([model, rule, _share(pick.tpr), _share(1 - pick.fpr), lost])
     if more := len(record.by_model) - len(rows):

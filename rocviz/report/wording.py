@@ -12,9 +12,11 @@ from rocviz.core.performance import Performance
 from rocviz.core.phrases import NO_BETTER, RIVALS, listed, rule_label, sentence
 from rocviz.core.ranges import Span
 from rocviz.core.rules.constant import FLAG_NOBODY, ConstantRule
+from rocviz.core.rules.saving import SavingRule
 from rocviz.core.stats.binomial import Interval
-from rocviz.record.record import CURRENT, YOUDEN, Record
+from rocviz.record.record import CURRENT, THRESHOLD, YOUDEN, Record
 from rocviz.report.layout import count, ranged, span_ends
+from rocviz.report.money import by_saving_sentence, cost_words, money_caught
 
 SHOW: dict[str, Callable[[float, int], str]] = {"prior": percent, "cost ratio": significant}
 
@@ -28,7 +30,13 @@ def answer(record: Record) -> str:
     pick, promise = record.pick, record.guarantee
     if pick.rule == FLAG_NOBODY and (record.request.limits or record.robustness.regret):
         return "Flag nobody."  # for a reason other than cost alone
-    text = sentence(pick.rule, record.forecast) + _no_better(record)
+    if isinstance(pick.rule, SavingRule):
+        text = by_saving_sentence(pick.rule, record)
+    else:
+        text = sentence(pick.rule, record.forecast).replace(
+            " of positives,", f" of positives{money_caught(record)},"
+        )
+    text += _no_better(record)
     if promise and promise.too_few_rows:
         return (
             f"Too few rows to promise this. {rows_needed(promise.rows_needed)} As measured: {text}"
@@ -62,16 +70,34 @@ def conditions_sentence(record: Record) -> str:
     share = f"Positives are {percent(at.prior, 4)} of cases ({one_in(at.prior)})"
     if record.request.aim != "cost":
         return f"{share}."
-    return (
-        f"{share}; a miss costs {significant(at.cost_fn, 6)} and a false alarm "
-        f"{significant(at.cost_fp, 6)}."
-    )
+    costs = at.per_case or at
+    parts = [
+        f"a miss costs {cost_words(costs.cost_fn)}",
+        f"a false alarm {cost_words(costs.cost_fp)}",
+    ]
+    extra = {"a catch": costs.cost_tp, "a negative left alone": costs.cost_tn}
+    parts += [f"{outcome} {cost_words(cost)}" for outcome, cost in extra.items() if cost]
+    scales = at.per_case and {"gain": at.per_case.gain_scale, "loss": at.per_case.loss_scale}
+    scaled = [
+        f" Each {name} counts {significant(k, 4)} times."
+        for name, k in (scales or {}).items()
+        if k != 1
+    ]
+    return f"{share}; {listed(parts)}.{''.join(scaled)}"
 
 
 def reasons(record: Record) -> list[str]:
     """Why this rule, and what a guarantee gave up."""
     request, method = record.request, record.pick.selector
-    if method == MINIMAX:
+    if record.conditions.per_case:
+        among = f", among those with {limits_phrase(record)}" * bool(request.limits)
+        reason = (
+            f"One threshold is forecast to cost no more than a rule by each case's costs{among}."
+        )
+        if isinstance(record.pick.rule, SavingRule):
+            keeping = f", keeping to {limits_phrase(record)}" * bool(request.limits)
+            reason = f"It flags the cases with the highest expected saving{keeping}."
+    elif method == MINIMAX:
         among = f", among those with {limits_phrase(record)}" if request.limits else ""
         reason = (
             f"No single rule has a smaller worst-case regret for {ranges_phrase(record)}{among}."
@@ -159,6 +185,8 @@ def cost_interval(record: Record) -> Interval | None:
 
 def baseline_name(record: Record, name: str) -> str:
     rule = record.baselines[name].rule
+    if name == THRESHOLD:
+        return f"the best single threshold, {rule_label(rule)}"
     if name not in (CURRENT, YOUDEN):
         return RIVALS[rule]
     known = (
@@ -184,7 +212,7 @@ def saving_sentence(record: Record) -> str | None:
         f"{baseline_name(record, name)}"
         + " (which breaks a limit)"
         * breaks_a_limit(record, record.baselines[name])
-        for name in (constant, CURRENT)
+        for name in (constant, CURRENT, THRESHOLD)
         if name in savings and record.baselines[name].rule != record.pick.rule
     ]
     return f"That saves {', and '.join(parts)}."

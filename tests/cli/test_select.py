@@ -191,7 +191,7 @@ def test_a_table_of_rates_needs_a_prior_and_names_a_classifier(tmp_path, run, re
         ("--prior lots", "not a share"),
         ("--cost-fn -1", "false negative"),
         ("--cost-fp nan", "false positive"),
-        ("--cost-fn dear", "Give a number"),
+        ("--cost-fn dear", "dear"),
         ("--selector oracle", "no selector"),
         ("--selector rocch --max-fpr 0.1", "Leave out the selector"),
         ("--metric money", "no metric"),

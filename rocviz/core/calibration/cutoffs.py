@@ -8,16 +8,16 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from rocviz.core.arrays import Floats
+from rocviz.core.arrays import Floats, Ints
 from rocviz.core.calibration.bins import ClassSizes
 from rocviz.core.calibration.calibrator import Calibrator, calibrate
-from rocviz.core.calibration.stacking import MOST_MEMBERS, stack
+from rocviz.core.calibration.stacking import MOST_MEMBERS, stack, term_of
 from rocviz.core.lazy import lazy
 from rocviz.core.roc.curves import Curve, curves_of
 from rocviz.core.roc.sample import Sample, folds_of
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.roc.thresholds import short_threshold
-from rocviz.core.rules.base import Columns, Rule
+from rocviz.core.rules.base import Rule
 from rocviz.core.rules.blend import Blend, BlendRule
 from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
 
@@ -124,37 +124,50 @@ class Calibration:
         favourite = CalibratedScore(calibrator, 1, partial(BlendRule, blend, ">="))
         return Cutoffs([favourite, *self.single.scores], self.sizes)
 
-    def evidence(self, scores: Columns) -> Floats:
-        """By the blend, or else by the best model."""
-        curve, calibrator = self.ranked[0]
-        return (
-            self.blend.total(scores)
-            if self.blend
-            else calibrator.at(curve.sign * scores[curve.model])
-        )
+    def scorer(self, *, blended: bool, model: str | None = None) -> Blend:
+        """Tables from scores to evidence: the blend's, or this model's, or the best model's."""
+        if blended and self.blend:
+            return self.blend
+        curve, calibrator = next(pair for pair in self.ranked if model in (None, pair[0].model))
+        return Blend((term_of(curve, calibrator, 1, 0),))
+
+    @lazy
+    def _folds(self) -> list[tuple[Ints, "Calibration"]] | None:
+        """Each fold's rows, and a calibration on the others. None if a class is too small."""
+        folds, found = folds_of(self._sample, _FOLDS), []
+        for fold in range(_FOLDS):
+            rest = np.flatnonzero(folds != fold)
+            if np.count_nonzero(self._sample.labels[rest]) in (0, len(rest)):
+                return None
+            fitting = self._sample.take(rest)
+            found.append((np.flatnonzero(folds == fold), Calibration(fitting, curves_of(fitting))))
+        return found
+
+    def cross_fitted(self, *, blended: bool, model: str | None = None) -> Floats | None:
+        """Each row's evidence by a `scorer` that never saw it."""
+        if self._folds is None:
+            return None
+        totals = np.empty(len(self._sample))
+        for rows, calibration in self._folds:
+            scorer = calibration.scorer(blended=blended, model=model)
+            totals[rows] = scorer.total(
+                {m: self._sample.scores[m].take(rows) for m in scorer.models}
+            )
+        return totals
 
     @lazy
     def totals(self) -> ScoreSpace:
-        """The rows' evidence, as one model called `TOTAL`."""
-        return self._as_space(self.evidence(self._sample.scores))
+        return space_of(self._sample, self.scorer(blended=True).total(self._sample.scores))
 
     @lazy
     def cross_fitted_totals(self) -> ScoreSpace | None:
-        """Each row's evidence by a calibration that never saw it. None if a class is too small."""
-        totals, folds = np.empty(len(self._sample)), folds_of(self._sample, _FOLDS)
-        for fold in range(_FOLDS):
-            rest, own = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-            if len(np.unique(self._sample.labels[rest])) < 2:
-                return None
-            fitting = self._sample.take(rest)
-            scores = {model: values.take(own) for model, values in self._sample.scores.items()}
-            totals[own] = Calibration(fitting, curves_of(fitting)).evidence(scores)
-        return self._as_space(totals)
+        totals = self.cross_fitted(blended=True)
+        return None if totals is None else space_of(self._sample, totals)
 
-    def _as_space(self, totals: Floats) -> ScoreSpace:
-        return ScoreSpace(
-            replace(self._sample, scores={TOTAL: totals}, lower_is_positive=frozenset())
-        )
+
+def space_of(sample: Sample, totals: Floats) -> ScoreSpace:
+    """The same rows, with one model called `TOTAL`."""
+    return ScoreSpace(replace(sample, scores={TOTAL: totals}, lower_is_positive=frozenset()))
 
 
 _FITTED: WeakKeyDictionary[ScoreSpace, Calibration] = WeakKeyDictionary()

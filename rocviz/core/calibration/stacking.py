@@ -51,14 +51,14 @@ def stack(
         return None
 
     offset = (intercept - sizes.log_odds) / len(kept)
-    terms = [_term(*members[m], weight, offset) for m, weight in zip(kept, weights, strict=True)]
+    terms = [term_of(*members[m], weight, offset) for m, weight in zip(kept, weights, strict=True)]
     blend = Blend(tuple(terms))
     bins = Bins.of(curves_of(Sample(labels, {"": blend.total(scores)}, masses))[""], sizes)
     reach = np.array([sum(extreme(term.points) for term in terms) for extreme in (min, max)])
     return blend, Calibrator.through(reach, reach, bins, 0).corrected(sizes)
 
 
-def _term(curve: Curve, fit: Calibrator, weight: float, offset: float) -> Term:
+def term_of(curve: Curve, fit: Calibrator, weight: float, offset: float) -> Term:
     """The member's table on its own scale, in numbers short enough to read."""
     if len(fit.cuts) > _SHORT_TABLE:
         fit = fit.simplified(_POINTS_TOLERANCE / weight)

@@ -60,7 +60,7 @@ def _near_best_at(
         priors = (prior, *region.priors[:2]) if region.priors[1:] else (prior,)
         if not replace(own, priors=priors).allows(fpr[:1], tpr[:1])[0]:
             return False
-        costs = replace(at, prior=prior).expected_cost(fpr, tpr)
+        costs = Conditions(prior, at.gain, at.loss).expected_cost(fpr, tpr)
         far_better = np.flatnonzero(costs * (1 + NEAR) < costs[0] * (1 - TIE))
         return not replace(region, priors=priors).allows(fpr[far_better], tpr[far_better]).any()
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.methods.steps import Steps, steps_between
+from rocviz.core.performance import evaluate
 from rocviz.core.roc.geometry import upper_hull
 from rocviz.core.roc.spaces import RocSpace
 from rocviz.core.rules.base import Rule
@@ -19,10 +20,13 @@ class Oracle:
 
     def __init__(self, validation: RocSpace, test: RocSpace) -> None:
         self.rules, self._measured_fpr = validation.hull.rules, validation.hull.fpr
-        self.fpr, self.tpr = test.rates_of(self.rules)
+        self._test, (self.fpr, self.tpr) = test, test.rates_of(self.rules)
 
     def choose(self, conditions: Conditions, metric: Metric) -> Rule:
-        return self.rules[winner(conditions.cost(metric, self.fpr, self.tpr), self._measured_fpr)]
+        costs = conditions.cost(metric, self.fpr, self.tpr)
+        if conditions.per_case:
+            costs = np.array([evaluate(r, self._test, conditions).cost(metric) for r in self.rules])
+        return self.rules[winner(costs, self._measured_fpr)]
 
     def steps(self) -> Steps:
         """The picks at all slopes of the chosen metric."""

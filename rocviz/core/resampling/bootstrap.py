@@ -14,6 +14,7 @@ from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.errors import InputError
 from rocviz.core.methods.base import Method
 from rocviz.core.methods.selectors import CornerSelector
+from rocviz.core.performance import evaluate
 from rocviz.core.resampling.corner_search import CornerSearch
 from rocviz.core.resampling.resamples import Resample, Strata
 from rocviz.core.roc.spaces import ScoreSpace
@@ -116,7 +117,7 @@ def bootstrap(
             rule = replay(method, resample)
             if rule is not None:
                 if rule not in measured:
-                    measured[rule] = conditions.cost(metric, *resample.out_of_bag_rates(rule))
+                    measured[rule] = resample.out_of_bag_cost(rule, conditions, metric)
                 costs[name][done] = measured[rule]
             picks[name].append(None if rule is None else Choice.of(rule))
         if progress:
@@ -138,7 +139,8 @@ def _in_sample(
     cost_at = partial(conditions.cost, metric)
     cost = cost_at(fpr, tpr)
     reach = math.hypot(cost_at(bounds.fpr[1], tpr) - cost, cost_at(fpr, bounds.tpr[0]) - cost)
-    return cost, cost + reach
+    measured = evaluate(rule, space, conditions).cost(metric)
+    return measured, measured + reach
 
 
 def _check(replicates: int, seed: int) -> None:

@@ -24,7 +24,7 @@ from rocviz.core.ties import TIE
 
 FEWEST_TEST_ROWS = 10
 """Test rows give the forecast if each class has this many."""
-_SEARCH_OPTIMISM, _REFIT_OPTIMISM = 1.6, 1.2
+SEARCH_OPTIMISM, REFIT_OPTIMISM = 1.6, 1.2
 """The bootstrap sees too little of a search's luck: it keeps finding the sample's own best rule."""
 _CORRECTION_SPAN = (0.3, 0.75)
 """An interval's good and bad ends take these shares of the correction, which errs the same way as
@@ -97,7 +97,7 @@ def selector_optimism(selector: Selector, rule: Rule, space: RocSpace, slope: fl
     """For a corner this depends on the rule alone, so a page can look it up during a drag."""
     if not isinstance(selector, CornerSelector):
         assert isinstance(space, ScoreSpace)
-        return _REFIT_OPTIMISM * refit_optimism(space, lambda rows: selector.at_slope(rows, slope))
+        return REFIT_OPTIMISM * refit_optimism(space, lambda rows: selector.at_slope(rows, slope))
     if reach := reach_of(space.hull, *space.rates(rule), Conditions(0.5)):
         flattest, steepest = reach.slope
         slope = math.sqrt(flattest * steepest) if flattest else steepest / _LOPSIDED
@@ -107,7 +107,7 @@ def selector_optimism(selector: Selector, rule: Rule, space: RocSpace, slope: fl
     def losses(_fpr: Floats, _tpr: Floats, fpr: Floats, tpr: Floats) -> Floats:
         return selector.loss(_Points(fpr, tpr), slope, space.prior or np.nan)
 
-    return _SEARCH_OPTIMISM * search_optimism(space, rule, losses)
+    return SEARCH_OPTIMISM * search_optimism(space, rule, losses)
 
 
 def limits_optimism(
@@ -120,7 +120,7 @@ def limits_optimism(
         # The small second term sends a tie to the point that is better in the other rate.
         return np.where(allowed, loss(moved_fpr, moved_tpr) + TIE * (moved_fpr - moved_tpr), np.inf)
 
-    return _SEARCH_OPTIMISM * search_optimism(space, solution.rule, losses)
+    return SEARCH_OPTIMISM * search_optimism(space, solution.rule, losses)
 
 
 def selector_forecast(
@@ -157,7 +157,7 @@ def cost_correlation(one: Rule, other: Rule, space: RocSpace, at: Conditions) ->
     if not (isinstance(space, ScoreSpace) and one.models and other.models):
         return 0.0
     sample, moments = space.sample, np.zeros(3)
-    first, second = (rule.flags(sample.scores, len(sample)) for rule in (one, other))
+    first, second = sample.flags(one), sample.flags(other)
     for members, gradient in zip((~sample.labels, sample.labels), at.cost_gradients, strict=True):
         rows = np.count_nonzero(members)
         a, b, both = (np.count_nonzero(f & members) / rows for f in (first, second, first & second))

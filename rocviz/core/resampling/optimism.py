@@ -5,7 +5,7 @@ its rates on all the rows. The same difference for one fixed rule averages zero,
 to steady the estimate.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary, proxy
 
@@ -20,7 +20,7 @@ from rocviz.core.roc.ranking import sort_order
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule
-from rocviz.core.rules.constant import ConstantRule
+from rocviz.core.rules.constant import FLAG_NOBODY, ConstantRule
 from rocviz.core.stats.sizes import sizes_near
 
 Losses = Callable[[Floats, Floats, Floats, Floats], Floats]
@@ -99,27 +99,33 @@ def search_optimism(space: RocSpace, rule: Rule, losses: Losses) -> Floats:
     )
 
 
-def refit_optimism(space: ScoreSpace, fit: Callable[[ScoreSpace], Rule]) -> Floats:
-    """The same for any way of fitting a rule, by fitting it again."""
+def refit_optimism(
+    space: ScoreSpace,
+    fit: Callable[[ScoreSpace], Rule | None],
+    measure: Callable[[Sample, Rule], Sequence[float]] = Sample.rates,
+) -> Floats:
+    """The same for any way of fitting a rule, by fitting it again.
+
+    `measure` gives figures of the negatives and of the positives in turn, by default the rates.
+    """
     part, resamples = resampled(space).refits
-    fixed, gaps = fit(part), []
+    fixed = fit(part) or FLAG_NOBODY
+    on_all, gaps = np.array(measure(part.sample, fixed)), []
     for resample in resamples:
-        if not isinstance(rule := fit(resample), ConstantRule):
-            on_all = np.subtract(part.sample.rates(rule), part.rates(fixed))
-            gaps.append(
-                on_all - np.subtract(resample.sample.rates(rule), resample.sample.rates(fixed))
-            )
-    # A smooth fit's optimism falls in step with the rows.
+        if (rule := fit(resample)) and not isinstance(rule, ConstantRule):
+            there = np.subtract(measure(resample.sample, rule), measure(resample.sample, fixed))
+            gaps.append(measure(part.sample, rule) - on_all - there)
+    # Optimism falls about in step with the rows.
     shares = np.divide(_class_rows(part.sample), _class_rows(space.sample))
-    optimism: Floats = np.mean(gaps or [[0, 0]], axis=0) * shares
+    optimism: Floats = np.mean(gaps or [0 * on_all], axis=0) * np.resize(shares, len(on_all))
     return optimism
 
 
 def thinned(sample: Sample, most: int) -> Sample:
-    """At most about `most` rows of each class, at random."""
-    shares = np.minimum(most / np.array(_class_rows(sample)), 1)
-    kept = np.random.default_rng(0).random(len(sample)) < shares[sample.labels.view(np.int8)]
-    return sample.take(np.flatnonzero(kept))
+    """At most `most` rows of each class, at random."""
+    rng, classes = np.random.default_rng(0), (~sample.labels, sample.labels)
+    kept = [rng.choice(rows, min(most, len(rows)), False) for rows in map(np.flatnonzero, classes)]
+    return sample.take(np.sort(np.concatenate(kept)))
 
 
 def _class_rows(sample: Sample) -> tuple[int, int]:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from rocviz.core.arrays import Bools, Ints
+from rocviz.core.conditions import Conditions, Metric
 from rocviz.core.lazy import lazy
+from rocviz.core.performance import evaluate
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.rules.base import Rule
@@ -59,10 +61,17 @@ class Resample:
     def space(self) -> ScoreSpace:
         return ScoreSpace(self.strata.sample.take(self.rows))
 
+    def out_of_bag_cost(self, rule: Rule, at: Conditions, metric: Metric) -> float:
+        if at.per_case is None or not all(self._left_out_masses):
+            return at.cost(metric, *self.out_of_bag_rates(rule))
+        return evaluate(rule, self.strata.sample.take(np.flatnonzero(self._left_out)), at).cost(
+            metric
+        )
+
     def out_of_bag_rates(self, rule: Rule) -> tuple[float, float]:
         """FPR and TPR on the rows not drawn; NaN for a class that has none."""
         sample = self.strata.sample
-        flagged = self._class_masses(rule.flags(sample.scores, len(sample)) & self._left_out)
+        flagged = self._class_masses(sample.flags(rule) & self._left_out)
         fpr, tpr = (
             part / whole if whole else np.nan
             for part, whole in zip(flagged, self._left_out_masses, strict=True)

@@ -12,6 +12,8 @@ from rocviz.core.lazy import lazy
 from rocviz.core.numbers import exact
 from rocviz.core.rules.base import Rule
 
+_FLAGS_KEPT = 6
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -110,17 +112,40 @@ class Sample:
     @lazy
     def class_sizes(self) -> tuple[float, float]:
         """The numbers of negatives and of positives, by weight."""
-        negatives, positives = np.bincount(self.labels, self.weights, minlength=2).tolist()
+        # Summed as `class_means` sums, so that flagging everybody has rates of exactly 1.
+        negatives, positives = (float(np.dot(m, np.ones(len(m)))) for m in self._class_masses)
         return negatives, positives
 
     def flags(self, rule: Rule) -> Bools:
-        return rule.flags({**self.scores, **self.costs}, len(self))
+        """Read-only. The last few rules' are kept, since a decision asks for them many times."""
+        kept = self._recent_flags
+        if (flags := kept.get(rule)) is None:
+            flags = rule.flags({**self.scores, **self.costs}, len(self))
+            flags.setflags(write=False)
+            if len(kept) >= _FLAGS_KEPT:
+                kept.clear()
+            kept[rule] = flags
+        return flags
+
+    @lazy
+    def _recent_flags(self) -> dict[Rule, Bools]:
+        return {}
 
     def rates(self, rule: Rule) -> tuple[float, float]:
         """The FPR and TPR of any rule, by counting its flags."""
-        cells = 2 * self.labels + self.flags(rule)
-        tn, fp, fn, tp = np.bincount(cells, self.weights, minlength=4).tolist()
-        return fp / (fp + tn), tp / (tp + fn)
+        return self.class_means(self.flags(rule))
+
+    def class_means(self, values: Floats | Bools) -> tuple[float, float]:
+        """Among the negatives, and among the positives."""
+        sums = [np.dot(masses, values) for masses in self._class_masses]
+        return float(sums[0]) / self.class_sizes[0], float(sums[1]) / self.class_sizes[1]
+
+    @lazy
+    def _class_masses(self) -> list[Floats]:
+        weights = 1.0 if self.weights is None else self.weights
+        return [
+            np.multiply(members, weights, dtype=float) for members in (~self.labels, self.labels)
+        ]
 
     def __len__(self) -> int:
         return len(self.labels)

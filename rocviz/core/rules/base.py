@@ -28,6 +28,11 @@ class Rule(ABC):
         """The models whose scores the rule reads."""
         return ()
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """All that the rule reads: those scores, and any costs."""
+        return self.models
+
     @abstractmethod
     def flags(self, columns: Columns, rows: int) -> Bools:
         """Which of `rows` cases to flag. A gap is never flagged."""

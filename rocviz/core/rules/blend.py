@@ -87,6 +87,15 @@ class Blend:
     def models(self) -> tuple[str, ...]:
         return tuple(term.model for term in self.terms)
 
+    def to_list(self) -> list[Data]:
+        return list(map(asdict, self.terms))
+
+    @classmethod
+    def from_list(cls, terms: object) -> Self:
+        if not (isinstance(terms, list) and terms and all(isinstance(t, dict) for t in terms)):
+            raise damaged("blend", "a list of models' tables")
+        return cls(tuple(map(Term.from_dict, terms)))
+
     def total(self, scores: Mapping[str, Floats]) -> Floats:
         """The blended score of each row: NaN where any of its scores is."""
         total = np.zeros(len(scores[self.terms[0].model]))
@@ -112,11 +121,8 @@ class BlendRule(ScoreRule):
         return self.blend.total(columns)
 
     def to_dict(self) -> Data:
-        return super().to_dict() | {"blend": list(map(asdict, self.blend.terms))}
+        return super().to_dict() | {"blend": self.blend.to_list()}
 
     @classmethod
     def from_dict(cls, data: Data) -> Self:
-        terms = data.get("blend")
-        if not (isinstance(terms, list) and terms and all(isinstance(t, dict) for t in terms)):
-            raise damaged("blend", "a list of models' tables")
-        return cls(Blend(tuple(map(Term.from_dict, terms))), *read_cut(data))
+        return cls(Blend.from_list(data.get("blend")), *read_cut(data))

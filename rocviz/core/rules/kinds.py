@@ -4,11 +4,12 @@ from rocviz.core.rules.base import Data, Rule, damaged
 from rocviz.core.rules.blend import BlendRule
 from rocviz.core.rules.classifier import ClassifierRule
 from rocviz.core.rules.constant import FlagEverybody, FlagNobody
+from rocviz.core.rules.saving import SavingRule
 from rocviz.core.rules.threshold import ThresholdRule
 
 KINDS: dict[str, type[Rule]] = {
     rule.kind: rule
-    for rule in (ThresholdRule, FlagNobody, FlagEverybody, ClassifierRule, BlendRule)
+    for rule in (ThresholdRule, FlagNobody, FlagEverybody, ClassifierRule, BlendRule, SavingRule)
 }
 
 

@@ -82,7 +82,7 @@ class Counts:
             assert space.class_sizes is not None
             negatives, positives = map(ClassCount.of_rate, rates, space.class_sizes)
         else:
-            flags = rule.flags(sample.scores, len(sample))
+            flags = sample.flags(rule)
             classes = np.flatnonzero(~sample.labels), np.flatnonzero(sample.labels)
             negatives, positives = (
                 ClassCount.of_rows(rate, flags.take(rows), sample, rows)

@@ -31,4 +31,4 @@ def _inputs(rule: Rule, conversions: Conversions) -> Conversions:
             f"There is no code to export: the rule is the classifier {rule.model!r} as it is, "
             "with no score or threshold. Run that classifier itself."
         )
-    return {name: conversions.get(name) or Conversion(Field(name)) for name in rule.models}
+    return {name: conversions.get(name) or Conversion(Field(name)) for name in rule.columns}

@@ -5,10 +5,12 @@ from functools import singledispatch
 from textwrap import fill, indent
 
 from rocviz.core.rules.base import Rule, ScoreRule
-from rocviz.core.rules.blend import BlendRule, Term
+from rocviz.core.rules.blend import Blend, BlendRule, Term
 from rocviz.core.rules.constant import ConstantRule
+from rocviz.core.rules.saving import SavingRule
 from rocviz.inputs.conversions import Conversion, Field
 from rocviz.report.code.needs import model_rows, named, needs, paragraphs, pivoted
+from rocviz.report.code.saving import saving_test
 
 _HEAD = '''\
 def flag(scores):
@@ -121,7 +123,7 @@ class _Module:
             ]
             self.rows = ""
         body += f"return {verdict(self.rule, self)}\n"
-        wanted = "; ".join(needs(self.source(model)) for model in self.rule.models)
+        wanted = "; ".join(needs(self.source(model)) for model in self.rule.columns)
         if first.rows and others:
             notes = [f"Pivot a long table first, so that {named(model)} and the rest are columns."]
         top = paragraphs(f"Needs {wanted}.", *notes, "Anything else raises an error.") * bool(
@@ -205,12 +207,22 @@ def _threshold(rule: ScoreRule, code: _Module) -> str:
 
 @verdict.register
 def _blend(rule: BlendRule, code: _Module) -> str:
+    return f"{_total(rule.blend, code)} {rule.operator} {number(rule.threshold)}"
+
+
+@verdict.register
+def _saving(rule: SavingRule, code: _Module) -> str:
+    odds = f"np.exp({_total(rule.blend, code)} + {number(rule.offset)})"
+    return saving_test(rule, odds, code.score, number)
+
+
+def _total(blend: Blend, code: _Module) -> str:
     code.tables = [
         "# Each model's score earns points, along straight lines between these.\n"
-        f"POINTS = {{\n{''.join(map(_table, rule.blend.terms))}}}\n"
+        f"POINTS = {{\n{''.join(map(_table, blend.terms))}}}\n"
     ]
-    terms = (code.call("points", code.score(m), f"*POINTS[{m!r}]") for m in rule.models)
-    return "(\n    " + "\n    + ".join(terms) + f"\n) {rule.operator} {number(rule.threshold)}"
+    terms = (code.call("points", code.score(m), f"*POINTS[{m!r}]") for m in blend.models)
+    return "(\n    " + "\n    + ".join(terms) + "\n)"
 
 
 def number(value: float) -> str:

@@ -11,9 +11,11 @@ from rocviz.core.errors import InputError
 from rocviz.core.rules.base import Rule, ScoreRule
 from rocviz.core.rules.blend import BlendRule, Term
 from rocviz.core.rules.constant import ConstantRule
+from rocviz.core.rules.saving import SavingRule
 from rocviz.inputs.conversions import Conversion, Field
 from rocviz.report.code.dialects import MYSQL, SQLITE, STANDARD, Dialect, is_bare
 from rocviz.report.code.needs import model_rows, named, needs, paragraphs, pivoted
+from rocviz.report.code.saving import saving_test
 
 # MySQL runs a comment that begins with "!", and quotes the rest of this one in its syntax error.
 _STOP_MYSQL = "/*! Stop: for MySQL or MariaDB, export with the mysql dialect. */\n"
@@ -192,6 +194,13 @@ def _threshold(rule: ScoreRule, reader: _Reader) -> str:
 def _blend(rule: BlendRule, reader: _Reader) -> str:
     total = "\n    + ".join(points(term, reader) for term in rule.blend.terms)
     return f"{total}\n    {_cut(rule, reader.dialect)}"
+
+
+@verdict.register
+def _saving(rule: SavingRule, reader: _Reader) -> str:
+    total = "\n    + ".join(points(term, reader) for term in rule.blend.terms)
+    odds = f"EXP({total}\n    + {reader.dialect.number(rule.offset)})"
+    return saving_test(rule, odds, reader.score, reader.dialect.number)
 
 
 def points(term: Term, reader: _Reader) -> str:

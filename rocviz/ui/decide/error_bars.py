@@ -125,13 +125,13 @@ def _bootstrap(decision: Decision, source: Source, show_table: ShowTable) -> Non
         )
         pressed = st.button("Run the bootstrap", icon=":material/shuffle:")
     if pressed:
-        report = _run(decision, source, replicates)
+        report = _run(decision, replicates)
         st.session_state[_KEPT] = ref(source), _choosing(decision), report
         st.rerun()  # the downloads are drawn before this section, and must take it in
     _report(kept_bootstrap(decision, source), decision, show_table)
 
 
-def _run(decision: Decision, source: Source, replicates: int) -> BootstrapReport:
+def _run(decision: Decision, replicates: int) -> BootstrapReport:
     bar = st.progress(0.0, "Resampling…")
 
     def advance(done: int, total: int) -> None:
@@ -139,7 +139,7 @@ def _run(decision: Decision, source: Source, replicates: int) -> BootstrapReport
             bar.progress(done / total, f"Resample {done:,} of {total:,}")
 
     report = bootstrap_selection(
-        source.validation, decision.request, replicates=replicates, progress=advance, compare=True
+        decision.rows_for("The bootstrap"), replicates=replicates, progress=advance, compare=True
     )
     bar.empty()
     return report

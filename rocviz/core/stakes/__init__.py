@@ -1,0 +1,1 @@
+"""Deciding by the money at stake, where each case has its own costs."""

@@ -1,0 +1,66 @@
+"""Costs for each case, in words that a manager can follow."""
+
+import numpy as np
+
+from rocviz.core.case_costs import Cost
+from rocviz.core.numbers import exact, percent, significant
+from rocviz.core.phrases import listed, ppv_phrase, tpr_phrase
+from rocviz.core.rules.saving import SavingRule
+from rocviz.record.record import Record
+
+
+def by_saving_sentence(rule: SavingRule, record: Record) -> str:
+    tpr, ppv = tpr_phrase(record.forecast), ppv_phrase(rule, record.forecast)
+    return (
+        f"{'Use' if rule.model else 'Blend'} {listed(rule.models)}, and flag when {_test(rule)}"
+        f"{_examples(rule, record.data.example_costs)}. On new cases it catches {tpr} of "
+        f"positives{money_caught(record)}, and {ppv} of its flags are right."
+    )
+
+
+def money_caught(record: Record) -> str:
+    money = record.forecast.money
+    if money is None or not 0 < money.caught < 1:
+        return ""
+    return f", with about {percent(money.caught)} of the money at stake"
+
+
+def cost_words(cost: Cost) -> str:
+    return f"its {cost}" if isinstance(cost, str) else significant(cost, 6)
+
+
+def _test(rule: SavingRule) -> str:
+    costs = rule.costs
+    if costs.columns == (costs.cost_fn,) and (costs.gain_scale, costs.loss_scale) == (1, 1):
+        # With one column, p * gain - (1 - p) * loss is p * (the column + extra) - loss.
+        zero = {costs.columns[0]: 0.0}
+        extra, bar = costs.gain(zero) + costs.loss(zero), costs.loss(zero) + rule.cutoff
+        amount = str(costs.cost_fn)
+        if extra:
+            amount = f"({amount} {'+' if extra > 0 else '-'} {significant(abs(extra), 6)})"
+        return f"the chance of a positive times {amount} passes {significant(bar, 6)}"
+    gain = _difference(costs.cost_fn, costs.cost_tp, costs.gain_scale)
+    loss = _difference(costs.cost_fp, costs.cost_tn, costs.loss_scale)
+    lead = f"{'by over' if rule.cutoff > 0 else 'or trails it by under'} {exact(abs(rule.cutoff))}"
+    return (
+        f"the chance of a positive times the gain ({gain}) passes the chance of a negative times "
+        f"the loss ({loss}){f' {lead}' * bool(rule.cutoff)}"
+    )
+
+
+def _difference(wrong: Cost, right: Cost, scale: float) -> str:
+    parts = [cost if isinstance(cost, str) else significant(cost, 6) for cost in (wrong, right)]
+    text = parts[0] if right == 0 else " less ".join(parts)
+    return text if scale == 1 else f"{text}, times {significant(scale, 4)}"
+
+
+def _examples(rule: SavingRule, values: tuple[float, ...]) -> str:
+    if not values:
+        return ""
+    scores = [significant(score, 3) for score in rule.score_at(np.array(values)).tolist()]
+    places = [significant(value, 6) for value in values]
+    if rule.costs.columns[1:]:
+        places = [f"a gain of {place} times the loss" for place in places]
+    side = "from" if rule.rises else "up to"
+    first = f": {side} a {'score' if rule.model else 'total'} of {scores[0]} at {places[0]}"
+    return first + (f", and {side} {scores[1]} at {places[1]}" if values[1:] else "")
