@@ -30,7 +30,7 @@ def test_precomputed_results_then_a_small_study(server, page):
     sidebar.get_by_role("combobox").fill("Haberman")
     page.get_by_role("option", name="Haberman").click()
     page.keyboard.press("Escape")
-    sidebar.get_by_role("spinbutton", name="Repeats").fill("1")
+    sidebar.get_by_role("textbox", name="Repeats").fill("1")
     page.keyboard.press("Enter")
     settle(page)
     sidebar.get_by_role("button", name="Start").click()
@@ -40,6 +40,7 @@ def test_precomputed_results_then_a_small_study(server, page):
     for tab, words in (
         ("Ranking", "At your prior"),
         ("Sampling levels", "How it got there"),
+        ("Method", "by 1×2 cross-validation"),
         ("The paper's claims", "NCE is linear in P(+)"),
     ):
         page.get_by_role("tab", name=tab).click()

@@ -1,5 +1,6 @@
 """Figures over all data sets: the summary, mismatch, and the two readings of ROCCH."""
 
+from textwrap import wrap
 from typing import Any
 
 import pandas as pd
@@ -15,7 +16,10 @@ _LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
 def summary_figure(summary: Summary, *, metric: str, width: int) -> go.Figure:
     """Each selector's mean regret and mean rank, with their intervals, from the best down."""
     table = summary.selectors
-    names = [plain(title_of(selector)) for selector in table["selector"]]
+    names = [
+        "<br>".join(map(plain, wrap(title_of(selector), 20, max_lines=2, placeholder="…")))
+        for selector in table["selector"]
+    ]
     colours = colours_of(table["selector"])
     panels = Panels(2, width // 320, width=width, height=38 * len(table) + 10, gap=70)
     axes: dict[str, dict[str, Any]] = {

@@ -33,8 +33,12 @@ class Extract:
         return "_".join(re.sub(r"[^A-Za-z0-9.]+", "-", part) for part in (self.name, *pairs))
 
     def labelled(self, data: pd.DataFrame) -> pd.DataFrame:
-        """With a column for the run, and for each filter that has none: a file may be renamed."""
-        labels: dict[str, Any] = {**self.filters, "run": self.run.manifest.description}
+        """With columns for the run, and for each filter that has none: a file may be renamed."""
+        labels: dict[str, Any] = {
+            **self.filters,
+            "run": self.run.manifest.description,
+            "run_id": self.run.id,
+        }
         return data.assign(**{name: value for name, value in labels.items() if name not in data})
 
 

@@ -58,10 +58,17 @@ def claims_view(run: Run[SelectionStudy]) -> None:
         st.markdown("\n".join(f"- **{f.claim.statement}.** {f.claim.test}" for f in findings))
         st.markdown("A claim holds *in part* if it meets some of its conditions.")
     rows = [
-        (f.claim.statement, f.verdict, f.measured, f.claim.test, f.run.manifest.description)
+        (
+            f.claim.statement,
+            f.verdict,
+            f.measured,
+            f.claim.test,
+            f.run.manifest.description,
+            f.run.id,
+        )
         for f in findings
     ]
-    table = pd.DataFrame(rows, columns=["claim", "verdict", "measured", "test", "run"])
+    table = pd.DataFrame(rows, columns=["claim", "verdict", "measured", "test", "run", "run_id"])
     csv_button(table, Extract(run, "claims", {}))
 
 

@@ -10,8 +10,7 @@ import streamlit as st
 from rocviz.core.conditions import METRICS, Metric
 from rocviz.learning.label_shift import SHIFTS
 from rocviz.live.glossary import define
-from rocviz.study.jobs.runs import Visitor, runs_for
-from rocviz.study.jobs.store import Run
+from rocviz.study.jobs.store import PRECOMPUTED, Run, runs_in
 from rocviz.study.selection.paper import FACTORS, FIGURES, Factor, doubtful_cells
 from rocviz.study.selection.study import SelectionStudy
 from rocviz.ui.state.settings import one_of
@@ -141,5 +140,5 @@ def with_companions(run: Run[SelectionStudy]) -> list[Run[SelectionStudy]]:
     """The run, then those that may stand in for it: the precomputed runs are parts of one study."""
     if not run.precomputed:
         return [run]
-    shipped = runs_for(Visitor(keys=(), own_machine=False), SelectionStudy)
-    return [run, *(other for other in shipped if other.precomputed and other.id != run.id)]
+    shipped = (other for other in runs_in(PRECOMPUTED) if other.manifest.kind == run.manifest.kind)
+    return [run, *(other for other in shipped if other.id != run.id)]
