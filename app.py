@@ -8,6 +8,7 @@ from rocviz.ui.widgets import frame
 PAGES = {
     "explore": ":material/show_chart:",
     "decide": ":material/task_alt:",
+    "check": ":material/monitor_heart:",
     "learn": ":material/school:",
 }
 RESEARCH = {"study": ":material/science:", "sampling": ":material/account_tree:"}

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Thread
 
 from rocviz.cli.inputs import add_format_arguments, answered_by_flags, read_bytes, read_file
-from rocviz.cli.output import show
+from rocviz.cli.streams import prose_width
 from rocviz.decision.checking import CHECK_EXPORTS, run_check, standard_for
 from rocviz.decision.exports import check_destination, export_suffix
 from rocviz.decision.new_rows import Names, rows_in
@@ -67,5 +67,5 @@ def run(arguments: Namespace) -> int:
     check = run_check(decision, new, source=table.name, notes=notes, **options)
     for path in arguments.export:
         check.save(path)
-    show(lambda width: check.to_json() if arguments.json else check.to_text(width))
+    print(check.to_json() if arguments.json else check.to_text(prose_width()))
     return 0 if check.passed else 1

@@ -1,12 +1,12 @@
 """The entry point: hands the arguments to one command, and turns bad input into one message."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from rocviz.cli.output import stop_writing
 from rocviz.cli.streams import forgiving_streams
 from rocviz.core.errors import InputError
 
@@ -45,8 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        stop_writing()
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
 
 

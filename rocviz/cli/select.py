@@ -1,14 +1,13 @@
 """`rocviz select`: a decision from a file."""
 
 import argparse
-import io
-import shutil
 import sys
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
 
 from rocviz.cli.inputs import add_data_arguments, answered_by_flags, read_file, read_inputs
+from rocviz.cli.streams import prose_width
 from rocviz.core.roc.spaces import with_rows
 from rocviz.decision.exports import check_destination, export_suffix
 from rocviz.decision.making import decide, file_origin, with_error_bars
@@ -92,13 +91,10 @@ def run(arguments: argparse.Namespace) -> None:
     for path in arguments.export:
         decision.save(path, dialect=arguments.dialect)
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else None
     print(
         decision.to_json()
         if arguments.json
-        else decision_text(decision, width, details=arguments.details)
+        else decision_text(decision, prose_width(), details=arguments.details)
     )
 
 

@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -21,6 +22,11 @@ def forgiving_streams() -> Iterator[None]:
             yield
         finally:
             out.flush()
+
+
+def prose_width() -> int | None:
+    """What to wrap to, if a person is reading."""
+    return min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else None
 
 
 class _Forgiving:

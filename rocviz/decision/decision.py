@@ -34,6 +34,8 @@ from rocviz.report.terminal import decision_text
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
+    from rocviz.decision.checking import Check
+
 
 class Decision(Record):
     """A rule to deploy, with what it will do and how far it holds. It never changes.
@@ -140,6 +142,62 @@ class Decision(Record):
                     f"position {gaps[0]}. Fill in those values, or leave those cases out."
                 )
         return rule.flags(columns, rows)
+
+    def check(
+        self,
+        labels: ArrayLike | None = None,
+        scores: Scores | None = None,
+        *,
+        by: ArrayLike | None = None,
+        prior: float | str | None = None,
+        tolerance: float | str | None = None,
+        positive: object = None,
+        weights: ArrayLike | None = None,
+        clusters: ArrayLike | None = None,
+        dates: str | None = None,
+    ) -> "Check":
+        """Whether the rule still does on new rows what was forecast, and if not, why.
+
+        Parameters
+        ----------
+        labels : list, array or Series, optional
+            The new rows' true classes. Some may be missing; None is for no labels at all.
+        scores : mapping, DataFrame or array
+            As for `predict`. Rows without a score are left out.
+        by : list, array or Series, optional
+            What to split by. Dates make periods, which can fail a check, while other groups
+            are only reported. Numbers are grouped by quantile.
+        prior : share, optional
+            The share of positives in use, if it is not the rows' own.
+        tolerance : share, optional
+            How much of its forecast a figure may be off by. A tenth by default.
+        positive, weights, clusters : optional
+            As for `select`. The positive label is the decision's by default.
+        dates : "day-first" or "month-first", optional
+            How to read text such as 01/02/2026, if the rows leave it open.
+
+        Returns
+        -------
+        Check
+
+        Examples
+        --------
+        >>> import rocviz
+        >>> labels, scores = [1, 0] * 100, [0.9, 0.1] * 100
+        >>> decision = rocviz.select(labels, scores)
+        >>> decision.check(labels, scores).passed, decision.check(labels, scores[::-1]).passed
+        (True, False)
+        """
+        from rocviz.decision.checking import run_check
+        from rocviz.decision.new_rows import rows_from
+
+        if scores is None:
+            raise InputError(
+                "The scores are missing. Call check(labels, scores), or check(None, scores)."
+            )
+        beside = {"weights": weights, "clusters": clusters, "by": by}
+        new, notes = rows_from(self, labels, scores, positive, dates, **beside)
+        return run_check(self, new, prior=prior, tolerance=tolerance, notes=notes)
 
     def figure(self, *, log_fpr: bool | None = None) -> "go.Figure":
         """The rule in ROC space, or over score and amount if it goes by each case's costs.

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser import driver, explore_page
 
-PAGES = ("", "decide", "learn", "study", "sampling")
+PAGES = ("", "decide", "check", "learn", "study", "sampling")
 
 
 def scores_csv(rows, model, seed=0):

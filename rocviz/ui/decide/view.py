@@ -1,6 +1,7 @@
 """The Decide page, top to bottom."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 import streamlit as st
 
@@ -22,6 +23,7 @@ from rocviz.ui.state.conditions import own_prior
 from rocviz.ui.state.source import Source
 from rocviz.ui.upload.state import current_upload
 from rocviz.ui.widgets import charts
+from rocviz.ui.widgets.tables import show_table
 from rocviz.ui.widgets.text import literal, show_error
 
 _HEADLINES = ("Sensitivity", "Specificity", "PPV", "NPV")
@@ -45,8 +47,7 @@ def _page(source: Source) -> None:
     with answer:
         st.caption(f":material/database: {literal(source.title)}")
         try:
-            request = request_from(stated | folded, own_prior(source))
-            decision = decide(source.validation, request, source.test, _origin(source))
+            decision = decision_on(source, stated | folded)
         except InputError as error:
             _no_rule(error)
             return
@@ -63,7 +64,12 @@ def _page(source: Source) -> None:
     bootstrap = kept_bootstrap(decision, source)
     exports_section(decision.with_statistics(prior_estimate=estimate, bootstrap=bootstrap), source)
     with luck:  # last, so that a long bootstrap holds up nothing else
-        error_bars_section(decision, source, _table)
+        error_bars_section(decision, source, show_table)
+
+
+def decision_on(source: Source, options: Mapping[str, Any]) -> Decision:
+    request = request_from(options, own_prior(source))
+    return decide(source.validation, request, source.test, _origin(source))
 
 
 def _origin(source: Source) -> Origin:
@@ -105,14 +111,14 @@ def _effect(decision: Decision) -> None:
                 )
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        _table(tables.confusion_table(decision))
+        show_table(tables.confusion_table(decision))
         st.caption(wording.basis_sentence(decision))
     if savings := tables.savings_table(decision):
         with right:
-            _table(savings)
+            show_table(savings)
             st.caption("Youden's cut-off weighs sensitivity and specificity equally.")
     with st.expander("Measured counts, flag rate and likelihood ratios"):
-        _table(tables.measures_table(decision))
+        show_table(tables.measures_table(decision))
         st.caption(
             "A flag (+), or the lack of one (−), multiplies a case's odds of being positive by "
             "its likelihood ratio."
@@ -151,13 +157,6 @@ def _folded(title: str, key: str, blocks: Callable[[], Iterable[Block]]) -> None
 def _blocks(blocks: Iterable[str | Table]) -> None:
     for block in blocks:
         if isinstance(block, Table):
-            _table(block)
+            show_table(block)
         else:
             st.caption(literal(block))
-
-
-def _table(table: Table) -> None:
-    """Markdown, since `st.table` cannot put figures that are text on the right."""
-    alignment = ["--:" if table.is_numeric(k) else ":--" for k in range(len(table.header))]
-    header, *rows = ([literal(cell) for cell in row] for row in (table.header, *table.rows))
-    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in (header, alignment, *rows)))

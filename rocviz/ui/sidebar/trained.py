@@ -80,7 +80,8 @@ class _Order:
         validation = ScoreSpace(replace(sample, refit_growth=self.schedule.refit_growth))
         test = ScoreSpace(sample_of(dataset, fits, parts.test)) if len(parts.test) else None
         prior = float(dataset.labels[parts.train].mean())
-        return Source(self.title, validation, test, prior, fits, self.recipe.describe())
+        features = dataset.features.iloc[parts.test]
+        return Source(self.title, validation, test, prior, fits, self.recipe.describe(), features)
 
 
 class Trainer:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from rocviz.core.roc.spaces import RocSpace
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from rocviz.learning.training import Fit
 
 
@@ -17,7 +19,7 @@ class Source:
 
     `title` may be users' text. `prior` is the data's own share of positives, if it has one.
     `fits` holds the pipelines of models that rocviz trained, and is empty for uploaded scores.
-    `training` says how it trained them.
+    `training` says how it trained them, and `test_features` are what they saw of the test rows.
     """
 
     title: str
@@ -26,3 +28,4 @@ class Source:
     prior: float | None
     fits: tuple[Fit, ...] = ()
     training: str = ""
+    test_features: pd.DataFrame | None = None
