@@ -196,7 +196,7 @@ def _robustness(holds: Data, ranges: Data, request: Request) -> Robustness:
         hybrid_gain=mix["gain"] if mix else 0.0,
         stretch=[_pick(corner, at) for corner in ranges.get("stretch", ())],
         worst_regret=ranges.get("worst_regret", 0.0),
-        worst_at=_typed(ranges["worst_at"], Conditions) if ranges else None,
+        worst_at=_typed(ranges["worst_at"], Conditions) if ranges.get("worst_at") else None,
     )
 
 
