@@ -89,6 +89,9 @@ class Replayed(ClassifierMixin, BaseEstimator):
         self.classes_ = np.array([False, True])
         return self
 
+    def predict(self, X):
+        return self.scores_[X[:, 0]] > 0.5
+
     def predict_proba(self, X):
         scores = self.scores_[X[:, 0]]
         return np.column_stack([1 - scores, scores])

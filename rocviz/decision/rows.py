@@ -180,6 +180,7 @@ class Rows:
             found,
             lower_is_positive=tuple(sorted(sample.lower_is_positive)),
             weighted=sample.weights is not None,
+            refitted=sample.refit_growth > 1,
             rows_used=len(sample),
             rows_dropped=sample.rows_dropped,
             clusters=None

@@ -80,6 +80,8 @@ class DataSummary:
     rows_dropped: int | None = None
     clusters: int | None = None
     test_prior: float | None = None
+    refitted: bool = False
+    """Whether the scores are cross-validated ones, of models that were then fitted on all rows."""
     example_costs: tuple[float, ...] = ()
     """Where to quote the threshold of a rule that goes by each case's costs."""
 

@@ -59,6 +59,11 @@ def _comparison(record: Record) -> Iterator[str]:
             + (f"; {data.rows_dropped:,} incomplete excluded)" if data.rows_dropped else ")")
         )
     yield f"{rivals} in ROC space, with rocviz {record.version or '0.1.0'}."
+    if data.refitted:
+        yield (
+            "Their scores came from cross-validation, and the models were then refitted on all "
+            "those cases. A forecast without test data allows for what the refit gains."
+        )
     costs = (
         f", and a false negative to cost {significant(at.cost_ratio, 4)} times as much as a "
         "false positive"

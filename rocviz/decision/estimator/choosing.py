@@ -6,16 +6,33 @@ from typing import Any
 
 import numpy as np
 
+from rocviz.core.arrays import Floats
+from rocviz.core.case_costs import COSTS
+from rocviz.core.errors import InputError
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.decision.decision import Decision
 from rocviz.decision.estimator.held_out import HeldOut
 from rocviz.decision.estimator.members import Rows
 from rocviz.decision.making import decide
-from rocviz.decision.options import request_from
+from rocviz.decision.options import OPTIONS, request_from
+from rocviz.inputs.arrays import scores_from
 from rocviz.inputs.cells import plain_spelling
 from rocviz.inputs.roles.hints import hints_for
 from rocviz.record.record import Origin
+
+
+def cost_columns(options: Mapping[str, Any], X: Any) -> dict[str, Floats]:
+    """The columns of `X` that costs name. There they stay with their rows, however it is split."""
+    names = []
+    for cost in COSTS:
+        if np.ndim(value := options[cost]):
+            raise InputError(f"{cost} is an array. Make it a column of X, and give its name.")
+        if value is not None and isinstance(name := OPTIONS[cost].read(value, cost), str):
+            if name not in getattr(X, "columns", ()):
+                raise InputError(f"{cost} is {name!r}. Give a number, or a column that X has.")
+            names.append(name)
+    return scores_from({name: X[name] for name in names}, names)[0] if names else {}
 
 
 def choose(
@@ -23,6 +40,7 @@ def choose(
     held_out: HeldOut,
     given: Rows,
     groups: Any,
+    costs: Mapping[str, Floats],
     options: Mapping[str, Any],
 ) -> Decision:
     _, y, weights, positive = given
@@ -38,6 +56,7 @@ def choose(
         weights=None if weights is None else weights[rows],
         lower_is_positive=() if positive else margins,
         clusters=clusters,
+        costs={name: values[rows] for name, values in costs.items()},
     )
     space = ScoreSpace(replace(sample, refit_growth=held_out.refit_growth))
     origin = Origin(

@@ -15,10 +15,10 @@ from rocviz.core.arrays import Floats
 from rocviz.core.errors import InputError
 from rocviz.decision.decision import Decision
 from rocviz.decision.estimator import members
-from rocviz.decision.estimator.choosing import choose
+from rocviz.decision.estimator.choosing import choose, cost_columns
 from rocviz.decision.estimator.folds import folds_of
 from rocviz.decision.estimator.held_out import HeldOut, cross_validate
-from rocviz.decision.estimator.probability import Probability
+from rocviz.decision.estimator.odds import odds_of
 from rocviz.decision.options import OPTIONS, Options, Share, request_from
 
 
@@ -116,7 +116,9 @@ class RuleClassifierCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # t
             allow for it.
         """
         estimators = members.checked(self.estimators, self.get_params(deep=False))
-        _ = request_from(self._options(), 0.5).method  # a bad option should not cost the fits
+        # Bad options are refused before they have cost any fit.
+        costs = cost_columns(self._options(), X)
+        _ = request_from(self._options(), 0.5).method
         y = _binary_labels(y)
         X, y, sample_weight, groups = indexable(X, y, sample_weight, groups)
         weights = None if sample_weight is None else _weights(sample_weight)
@@ -129,7 +131,7 @@ class RuleClassifierCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # t
             held_out = HeldOut(np.arange(len(y)), scores)
         else:
             fitted, held_out = self._cross_validate(estimators, rows, groups)
-        decision = choose(fitted, held_out, rows, groups, self._options())
+        decision = choose(fitted, held_out, rows, groups, costs, self._options())
 
         self.estimators_, self.classes_, self._positive = fitted, classes, positive
         self._adopt(decision)
@@ -144,21 +146,21 @@ class RuleClassifierCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # t
         """The positive class for each case that the rule flags, and else the other."""
         check_is_fitted(self)
         models = self.decision_.pick.rule.models or list(self.estimators_)[:1]
-        flagged = self.decision_.predict(self._scores(X, models))
+        columns = self._scores(X, models) | cost_columns(self._options(), X)
+        flagged = self.decision_.predict(columns)
         return self.classes_[np.where(flagged, self._positive, 1 - self._positive)]
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's calibrated probability at the stated prior, in the order of `classes_`."""
         check_is_fitted(self)
-        positive = self._probability(self._scores(X, self._probability.reader.models))
-        return np.column_stack(
-            [1 - positive, positive] if self._positive else [positive, 1 - positive]
-        )
+        odds = self._odds.odds(self._scores(X, self._odds.models))
+        chances = [1 / (1 + odds), odds / (1 + odds)]
+        return np.column_stack(chances if self._positive else chances[::-1])
 
     def model_scores(self, X: Any) -> dict[str, Floats]:
-        """Each estimator's scores, as `decision_.predict`, `check` and the exports take them."""
+        """Each estimator's scores and any cost column, as `decision_` and its exports take them."""
         check_is_fitted(self)
-        return self._scores(X, self.estimators_)
+        return self._scores(X, self.estimators_) | cost_columns(self._options(), X)
 
     def under(self, **options: Unpack[Options]) -> Self:
         """A fitted copy with these conditions or limits changed. No model is fitted again."""
@@ -201,7 +203,7 @@ class RuleClassifierCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # t
         return options
 
     def _adopt(self, decision: Decision) -> None:
-        self.decision_, self._probability = decision, Probability.of(decision)
+        self.decision_, self._odds = decision, odds_of(decision)
 
     def _scores(self, X: Any, names: Iterable[str]) -> dict[str, Floats]:
         return {
@@ -233,7 +235,8 @@ class RuleClassifierCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # t
 
 RuleClassifierCV.__doc__ = (RuleClassifierCV.__doc__ or "").replace(
     "{options}",
-    f"{', '.join(OPTIONS)} : optional\n        As in `rocviz.select`, but `selector` is blend.",
+    f"{', '.join(OPTIONS)} : optional\n        As in `rocviz.select`, but `selector` is blend, "
+    "and a cost for each case is the name of a column of `X`.",
 )
 
 

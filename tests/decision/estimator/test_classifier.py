@@ -108,7 +108,7 @@ def test_the_forecast_allows_for_the_rows_that_the_refit_gains():
     unseen = cross_val_predict(member, X, y, cv=FOLDS, method="predict_proba")
     plain = rocviz.select(y, {"model": unseen}, selector="blend")
     decision = fitted(member).decision_
-    assert decision.pick == plain.pick
+    assert decision.pick == plain.pick and decision.data.refitted
     assert 0.9 < decision.forecast.expected_cost / plain.forecast.expected_cost < 0.99
 
 
@@ -130,6 +130,18 @@ def test_either_class_can_be_positive_with_either_kind_of_score(member):
     assert roc_auc_score(TRUTH, model.predict_proba(NEW)[:, 0]) > 0.7
     agreement = (model.predict(NEW) == "ill") == fitted(member, cost_fn=5).predict(NEW)
     assert agreement.mean() > 0.97
+
+
+def test_a_cost_for_each_case_is_a_column_of_the_table():
+    amounts = np.random.default_rng(0).lognormal(2, 1.5, len(_y))
+    table = pd.DataFrame(_X).add_prefix("x").assign(amount=amounts)
+    model = RuleClassifierCV(MODELS, cost_fn="amount", cost_fp=4, cv=FOLDS).fit(table[:400], y)
+    assert model.decision_.pick.kind == "expected-saving"
+    new = table[400:]
+    chances = model.predict_proba(new)[:, 1]
+    assert np.array_equal(model.predict(new), chances * new.amount > (1 - chances) * 4)
+    assert np.array_equal(model.decision_.predict(model.model_scores(new)), model.predict(new))
+    assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(new), model.predict(new))
 
 
 def test_a_group_is_never_scored_by_a_model_that_saw_it():
@@ -214,6 +226,8 @@ def test_a_pickle_keeps_the_decision_and_can_take_new_conditions(options):
         ({"scale": StandardScaler()}, {}, "no scores"),
         (MODELS, {"prior": 2}, "prior"),
         (MODELS, {"pos_label": "ill"}, "one of the classes"),
+        (MODELS, {"cost_fn": np.ones(400)}, "column of X"),
+        (MODELS, {"cost_fn": "amount"}, "column that X has"),
         (MODELS, {"refit": False}, "several folds"),
         (MODELS, {"cv": [(np.arange(400), np.arange(50))]}, "trains on"),
         (MODELS, {"cv": [(np.flatnonzero(y), np.flatnonzero(1 - y))]}, "only one class"),
