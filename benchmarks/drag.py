@@ -1,9 +1,10 @@
-"""Drag to paint on Explore, against the same plot behind st.slider and st.plotly_chart.
+"""Drag to paint in each of Explore's views, beside the same plot behind st.slider and Plotly.
 
-Each time runs from the pointer event that carries a new value (a move for the live plot, the
-release for st.slider, which sends nothing before it) to the end of the first frame painted after
-the picture changed. Chromium holds a move back until its next frame begins, 8 ms on average, so
-each time is given twice: from the event itself, and from its delivery to the page.
+A time runs from the delivery of the pointer event that carries a new value (a move for the live
+view, the release for st.slider, which sends nothing before it) to the end of the first frame
+painted after the picture changed. The target is 95% of frames within 16.7 ms.
+
+`python -m benchmarks.drag [ROWS ...]`; the default is 2,000,000.
 """
 
 import sys
@@ -15,26 +16,39 @@ import numpy as np
 from benchmarks.harness import print_table
 from tests.browser import driver
 
+FRAME_MS = 16.7
+VIEWS = {
+    "cost curve, prior": ("", "prior"),
+    "cost curve, cost": ("", "fn"),
+    "log axes and test curves, cost": ("log=1&test=1", "fn"),
+    "zoom to pick, prior": ("zoom=1&test=1", "prior"),
+    "by threshold, threshold": ("panel=threshold", "yours"),
+    "by threshold, prior": ("panel=threshold", "prior"),
+    "precision-recall, prior": ("panel=precision", "prior"),
+    "net benefit, prior": ("panel=benefit", "prior"),
+    "isometrics of MCC, prior": ("iso=mcc", "prior"),
+    "all of those at once, prior": ("log=1&test=1&zoom=1&iso=mcc&panel=precision", "prior"),
+}
 WATCH = """([picture, trigger]) => {
   window.paints = [];
   let began = null;
-  addEventListener(trigger, (event) => { began = [event.timeStamp, performance.now()]; }, true);
+  addEventListener(trigger, () => { began = performance.now(); }, true);
   new MutationObserver((changes) => {
     if (began === null || !changes.some((change) => change.target.closest(picture))) return;
     const start = began;
     began = null;
     requestAnimationFrame(() => {
       const afterPaint = new MessageChannel();
-      afterPaint.port1.onmessage = () => paints.push(start.map((at) => performance.now() - at));
+      afterPaint.port1.onmessage = () => paints.push(performance.now() - start);
       afterPaint.port2.postMessage(0);
     });
   }).observe(document.body, { subtree: true, childList: true, attributes: true });
 }"""
 
 
-def drag_to_paint(page, control, picture, *, moves=40, release=False):
-    """Milliseconds to paint, from the event and from its delivery, for moves along `control`."""
-    page.wait_for_timeout(1500)
+def drag_to_paint(page, control, picture, *, moves=60, release=False):
+    """Milliseconds to paint, for jumps to and fro along `control`."""
+    page.wait_for_timeout(700)
     box = page.locator(control).first.bounding_box()
     page.evaluate(WATCH, [picture, "pointerup" if release else "pointermove"])
     y = box["y"] + box["height"] / 2
@@ -66,41 +80,39 @@ def baseline_times(browser, server, rows):
     page.goto(f"{server}/?rows={rows}&baseline=1")
     page.wait_for_selector(".scatterlayer .trace", state="attached")
     track = '[data-testid="stSlider"] [role="group"] > div'
-    times = drag_to_paint(page, track, ".scatterlayer", moves=15, release=True)
+    times = drag_to_paint(page, track, ".scatterlayer", moves=10, release=True)
     page.context.close()
     return times
 
 
-def live_times(browser, server, rows):
-    page = driver.new_page(browser)
-    page.goto(f"{server}/?rows={rows}&compare=1")
+def live_times(page, server, rows, view, control):
+    page.goto(f"{server}/?rows={rows}&compare=1&{view}")
     page.wait_for_selector(".live-tag")
-    times = drag_to_paint(page, 'input[name="prior"]', ".live-square .live-overlay")
+    return drag_to_paint(page, f'input[name="{control}"]', ".live-overlay")
+
+
+COLUMNS = ("median ms", "95th percentile ms", f"% within {FRAME_MS} ms")
+
+
+def summary(times):
+    within = 100 * float(np.mean(np.array(times) <= FRAME_MS))
+    return [*np.percentile(times, [50, 95]).tolist(), within]
+
+
+def results(browser, server, rows):
+    page = driver.new_page(browser)
+    for name, (view, control) in VIEWS.items():
+        yield rows, name, *summary(live_times(page, server, rows, view, control))
     page.context.close()
-    return times
-
-
-COLUMNS = [
-    f"{start}: {column}"
-    for start in ("from the event", "from delivery")
-    for column in ("st.slider ms", "live ms", "times faster")
-]
-
-
-def summary(baseline, live):
-    medians = zip(np.median(baseline, axis=0), np.median(live, axis=0), strict=True)
-    return [figure for slow, fast in medians for figure in (slow, fast, slow / fast)]
+    yield rows, "st.slider and Plotly", *summary(baseline_times(browser, server, rows))
 
 
 def main():
     with serving_both() as server, driver.chromium() as browser:
-        print_table(
-            ("rows", *COLUMNS),
-            (
-                (rows, *summary(*(f(browser, server, rows) for f in (baseline_times, live_times))))
-                for rows in (200, 20_000, 2_000_000)
-            ),
-        )
+        for rows in map(int, sys.argv[1:] or [2_000_000]):
+            print_table(
+                ("rows", "view, and what is dragged", *COLUMNS), results(browser, server, rows)
+            )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The same ROC plot twice: live, as on Explore, and behind st.slider and st.plotly_chart."""
 
+import numpy as np
 import streamlit as st
 
 from benchmarks.hull import crossing_scores
@@ -14,9 +15,28 @@ from rocviz.ui.state.source import Source
 from rocviz.ui.widgets import charts, frame
 
 
-@st.cache_resource
-def source_of(rows):
-    validation, test = (ScoreSpace(Sample(*crossing_scores(rows, seed=seed))) for seed in (0, 1))
+def many_models(rows, models, seed):
+    rng = np.random.default_rng(seed)
+    labels = rng.random(rows) < 0.3
+    return Sample(labels, {f"model {k}": rng.normal(labels) for k in range(models)})
+
+
+def many_corners(corners):
+    """Each score has a positive and a negative, weighted so that every threshold is a corner."""
+    risks = (np.arange(corners) + 0.5) / corners
+    labels = np.arange(2 * corners) < corners
+    return Sample(labels, {"risk": np.tile(risks, 2)}, np.append(risks, 1 - risks))
+
+
+@st.cache_resource(max_entries=2)
+def source_of(rows=0, models=0, corners=0):
+    def sample(seed):
+        return (
+            many_models(rows, models, seed) if models else Sample(*crossing_scores(rows, seed=seed))
+        )
+
+    validation = ScoreSpace(many_corners(corners) if corners else sample(0))
+    test = None if corners else ScoreSpace(sample(1))
     return Source("Simulated scores", validation, test, validation.prior)
 
 
@@ -30,7 +50,8 @@ def behind_a_slider(source):
 def main():
     frame.draw()
     view = behind_a_slider if "baseline" in st.query_params else explore_view
-    view(source_of(int(st.query_params["rows"])))
+    sizes = (int(st.query_params.get(name, 0)) for name in ("rows", "models", "corners"))
+    view(source_of(*sizes))
 
 
 app = st.App(main, routes=launch.routes())

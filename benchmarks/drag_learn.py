@@ -1,11 +1,8 @@
-"""Drag to paint in each lesson, against Explore's baseline: st.slider and st.plotly_chart.
-
-The baseline is the one in `benchmarks.drag`, at the lessons' 200 rows, and is timed the same way.
-"""
+"""Drag to paint in each lesson, timed as in `benchmarks.drag`."""
 
 import time
 
-from benchmarks.drag import COLUMNS, baseline_times, drag_to_paint, serving_both, summary
+from benchmarks.drag import COLUMNS, drag_to_paint, summary
 from benchmarks.harness import print_table
 from rocviz.ui.learn.content import lesson_content
 from rocviz.ui.learn.lessons import LESSONS
@@ -44,17 +41,11 @@ def content_cost(number):
 
 
 def main():
-    with driver.chromium() as browser:
-        with serving_both() as server:
-            baseline = baseline_times(browser, server, rows=200)
-        with driver.serving() as server:
-            print_table(
-                ("lesson", "slider", "state", *COLUMNS),
-                (
-                    (*drag, *summary(baseline, lesson_times(browser, server, *drag)))
-                    for drag in DRAGS
-                ),
-            )
+    with driver.chromium() as browser, driver.serving() as server:
+        print_table(
+            ("lesson", "slider", "state", *COLUMNS),
+            ((*drag, *summary(lesson_times(browser, server, *drag))) for drag in DRAGS),
+        )
     header = ("lesson", "content kB", "CPU ms, first visitor", "CPU ms, later visitors")
     print_table(header, map(content_cost, LESSONS))
 

@@ -59,7 +59,7 @@ class Visitor:
         self._address, self._http, self._socket = address, http, socket
         self._session, self._page, self._pages = "", "", {}
         self._elements, self._states, self._fragments = {}, {}, {}
-        self._cache, self._runs = {}, 0
+        self._cache, self._runs, self._content = {}, 0, None
         self._polls = {}
         self._finished, self._upload_addresses = asyncio.Event(), asyncio.Queue()
 
@@ -80,6 +80,7 @@ class Visitor:
         """What the live plot reports at the end of a drag, or after a click."""
         component, data = self.live_plot()
         report = {"values": data["values"] | changes, "stamp": str(time.time())}
+        report["holds"] = data["digest"]
         await self._report(WidgetState(id=component.id, json_value=json.dumps({"report": report})))
 
     async def upload(self, uploader, name, content):
@@ -117,8 +118,14 @@ class Visitor:
         """The live component, and the data that Python gave it."""
         for component in self.elements("bidi_component"):
             if "values" in (data := json.loads(component.json or "{}")):
+                self._content = data["content"] or self._content
                 return component, data
         raise LookupError(f"The page has no live plot. Its errors: {self.errors}")
+
+    def live_content(self):
+        """The scene, which is sent only until a report says that it is here."""
+        self.live_plot()
+        return self._content
 
     async def _report(self, state):
         self._states[state.id] = state

@@ -8,6 +8,7 @@ from operator import getitem
 import numpy as np
 
 from rocviz.core.arrays import Floats, Ints, Masses
+from rocviz.core.lazy import lazy
 from rocviz.core.roc.curves import Curve
 from rocviz.core.roc.geometry import ROUNDING, chain_hull, upper_hull
 from rocviz.core.rules.base import Rule
@@ -46,17 +47,17 @@ class Hull:
         """The models that have a rule on a corner."""
         return {rule.model for rule in self.rules if rule.model is not None}
 
-    @property
+    @lazy
     def leaders(self) -> Ints:
         """The first candidate on each corner, which wins a tie there."""
         return np.flatnonzero(np.diff(self.corner, prepend=-1))
 
-    @property
+    @lazy
     def corners(self) -> tuple[Floats, Floats]:
         """FPR and TPR of each corner, from (0, 0) to (1, 1)."""
         return self.fpr[self.leaders], self.tpr[self.leaders]
 
-    @property
+    @lazy
     def edge_slopes(self) -> Floats:
         """Falling slopes of the edges. Corner k is the best between slopes k - 1 and k."""
         fpr, tpr = self.corners

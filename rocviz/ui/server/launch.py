@@ -89,8 +89,9 @@ def _warm_up() -> None:
     from rocviz.learning.fitting import load_models
     from rocviz.learning.models import PAPER_MODELS
     from rocviz.ui.explore.scene import scene_content
+    from rocviz.ui.sidebar.opening import EXAMPLE_SEED
     from rocviz.ui.sidebar.trained import opening_source
 
-    scene_content(opening_source())
+    scene_content(opening_source(EXAMPLE_SEED))
     time.sleep(_FIRST_PLOT_SECONDS)
     load_models(PAPER_MODELS)

@@ -135,6 +135,6 @@ def built_in_source(
     return _SHARED.source(catalog.load(name), catalog.CATALOG[name].title, recipe, progress)
 
 
-def opening_source() -> Source:
-    """What a visitor sees first."""
-    return built_in_source(OPENING_DATASET, DEFAULT_SPLIT, OPENING_SEED, PAPER_MODELS)
+def opening_source(seed: int = OPENING_SEED) -> Source:
+    """The data of an address that names none."""
+    return built_in_source(OPENING_DATASET, DEFAULT_SPLIT, seed, PAPER_MODELS)
