@@ -63,6 +63,13 @@ def features(rng, rows):
     )
 
 
+def amounts(rng, rows):
+    """Payments, a tenth of them fraud, with amounts from a few to many thousands."""
+    table = scores(rng, rows).rename(columns={"label": "fraud"})
+    table["amount"] = rng.lognormal(3.5, 1.6, rows).round(2)
+    return table[(table["fraud"] == 0) | (rng.random(rows) < 1 / 3)]
+
+
 def main():
     rng = np.random.default_rng(0)
     wide = scores(rng, 1200)
@@ -72,6 +79,7 @@ def main():
         "scores-long": long_scores(rng, 400),
         "classifiers": classifiers(),
         "features": features(rng, 1000),
+        "amounts": amounts(rng, 2400),
     }
     for name, table in tables.items():
         table.to_csv(ASSETS / "examples" / f"{name}.csv", index=False, lineterminator="\n")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -65,7 +65,7 @@ class Limit:
 
     def measure(self, conditions: Conditions, fpr: Floats, tpr: Floats) -> Floats:
         """The limited share at each point. One that is undefined counts as 0."""
-        return np.nan_to_num(_MEASURES[self.name](conditions, fpr, tpr))
+        return np.fmax(_MEASURES[self.name](conditions, fpr, tpr), 0)
 
     def share_at(self, conditions: Conditions, fpr: float, tpr: float) -> float:
         return float(self.measure(conditions, np.array(fpr), np.array(tpr)))
@@ -84,12 +84,19 @@ class Limit:
 
     def gradients(self, conditions: Conditions) -> tuple[float, float]:
         """How fast the margin moves with FPR, and with TPR."""
-        origin, right, up = self.margin(conditions, np.array([0, 1.0, 0]), np.array([0, 0, 1.0]))
-        return float(right - origin), float(up - origin)
+        return _gradients(self, conditions.prior)
 
     def allows(self, conditions: Conditions, fpr: Floats, tpr: Floats) -> Bools:
         """Which points meet the limit. Meeting it exactly counts, whatever the rounding."""
         return self.sign * (self.measure(conditions, fpr, tpr) - self.value) >= -TIE * self.value
+
+
+@lru_cache(256)
+def _gradients(limit: Limit, prior: float) -> tuple[float, float]:
+    origin, right, up = limit.margin(
+        Conditions(prior), np.array([0, 1.0, 0]), np.array([0, 0, 1.0])
+    )
+    return float(right - origin), float(up - origin)
 
 
 @dataclass(frozen=True)

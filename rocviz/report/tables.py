@@ -11,6 +11,7 @@ from rocviz.core.methods.picks import Pick
 from rocviz.core.numbers import percent, significant
 from rocviz.core.performance import Performance
 from rocviz.core.phrases import rule_label
+from rocviz.core.stats.binomial import Interval
 from rocviz.core.stats.counts import Counts
 from rocviz.core.ties import excess
 from rocviz.record.record import Record
@@ -30,6 +31,7 @@ MEANINGS = {
     "Likelihood ratio +": "a flag multiplies the odds by this",
     "Likelihood ratio -": "the lack of a flag multiplies them by this",
     "Expected cost": "per case",
+    MONEY: "of what all positives would cost",
 }
 
 
@@ -42,20 +44,33 @@ def measures(record: Record, point: Performance) -> dict[str, str]:
         *map(_share, shares),
         *(NOT_DEFINED if n is None else significant(n) for n in numbers),
     ]
-    found = dict(zip(MEANINGS, values, strict=True))
+    found = dict(zip(MEANINGS, values, strict=False))
+    if isinstance(point, Forecast):
+        found |= _bounds_for_certainties(point, dict(zip(HEADLINES, shares, strict=True)))
     return found | ({MONEY: _share(defined(point.money.caught))} if point.money else {})
+
+
+def _bounds_for_certainties(forecast: Forecast, shares: dict[str, float | None]) -> dict[str, str]:
+    """Seeing no mistake does not make a share 100%, or 0%."""
+    return {
+        name: f"≥ {percent(low)}" if shares[name] else f"≤ {percent(high)}"
+        for name, (low, high) in _share_intervals(forecast).items()
+        if shares[name] in (0, 1)
+    }
+
+
+def _share_intervals(forecast: Forecast) -> dict[str, Interval]:
+    found = forecast.intervals
+    shares = {title: found[key] for title, key in _INTERVALS.items() if key in found}
+    if "fpr" in found:
+        shares["Specificity"] = 1 - found["fpr"][1], 1 - found["fpr"][0]
+    return {title: (low, high) for title, (low, high) in shares.items() if low < high}
 
 
 def intervals(point: Forecast) -> dict[str, str]:
     """The 95% interval of each of `MEANINGS` that has one."""
-    found = point.intervals
-    shares = {title: found.get(key) for title, key in _INTERVALS.items()}
-    if "fpr" in found:
-        shares["Specificity"] = 1 - found["fpr"][1], 1 - found["fpr"][0]
-    spans = {
-        title: share_span(ends, 2) for title, ends in shares.items() if ends and ends[0] < ends[1]
-    }
-    return spans | ({"Expected cost": span(found["expected_cost"])} if spans else {})
+    spans = {title: share_span(ends, 2) for title, ends in _share_intervals(point).items()}
+    return spans | ({"Expected cost": span(point.intervals["expected_cost"])} if spans else {})
 
 
 def forecast_table(record: Record) -> Table:

@@ -107,6 +107,7 @@ def test_enough_test_rows_are_the_forecast_and_no_mistake_gives_a_bound():
     decision = rocviz.select(labels, scores, prior=0.002, test=(labels, scores))
     assert (decision.forecast.basis, decision.forecast.tpr) == ("test", 1)
     assert "at least 89% of positives" in decision.sentence and "100%" not in decision.sentence
+    assert ">= 89%" in str(decision)
     few = rocviz.select(labels, scores, prior=0.002, test=(labels[23:], scores[23:]))
     assert few.forecast.basis == "corrected"
     assert "9 of 9" in few.to_text(details=True)

@@ -100,7 +100,8 @@ class Region:
     def allows(self, fpr: Floats, tpr: Floats) -> Bools:
         allowed = np.ones(len(fpr), bool)
         for test in self.tests:
-            allowed &= test(fpr, tpr)
+            if not (allowed := allowed & test(fpr, tpr)).any():
+                break
         return allowed
 
     def holds(self, rule: Rule, space: RocSpace) -> bool:

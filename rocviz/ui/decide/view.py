@@ -26,7 +26,7 @@ from rocviz.ui.widgets import charts
 from rocviz.ui.widgets.tables import show_table
 from rocviz.ui.widgets.text import literal, show_error
 
-_HEADLINES = ("Sensitivity", "Specificity", "PPV", "NPV")
+_HEADLINES = ("Sensitivity", tables.MONEY, "Specificity", "PPV", "NPV")
 
 
 def decide_view(source: Source) -> None:
@@ -53,7 +53,8 @@ def _page(source: Source) -> None:
             return
         _rule(decision)
     with picture:
-        charts.show(decision.figure().update_layout(height=440), name="rule")
+        st.caption("The rule as measured on the validation rows")
+        charts.show(decision.figure().update_layout(height=410), name="rule")
 
     st.header(sections.EFFECT, anchor="effect", divider="gray")
     _effect(decision)
@@ -102,7 +103,7 @@ def _effect(decision: Decision) -> None:
     values = tables.measures(decision, decision.forecast)
     spans = tables.intervals(decision.forecast)
     with st.container(horizontal=True, key="decide-measures"):
-        for name in _HEADLINES:
+        for name in filter(values.__contains__, _HEADLINES):
             with st.container(border=True, gap=None):
                 st.metric(name, values[name], help=define(name))
                 st.caption(
@@ -128,7 +129,11 @@ def _effect(decision: Decision) -> None:
 def _reach(decision: Decision, source: Source) -> None:
     costed = decision.request.aim == "cost"
     # With one winner the map would be all one colour.
-    mapped = costed and len(decision.rows_for("The map").hull.models) > 1
+    mapped = (
+        costed
+        and not decision.conditions.per_case
+        and len(decision.rows_for("The map").hull.models) > 1
+    )
     words = st.container()
     if mapped:
         words, picture = st.columns(2, gap="medium")
@@ -137,13 +142,13 @@ def _reach(decision: Decision, source: Source) -> None:
             st.caption(f"Which model wins at each prior and cost ratio{limited}")
             charts.show(decision.map_figure().update_layout(height=420), name="winners")
     words.markdown("\n".join(f"- {literal(each)}" for each in holding.holding_sentences(decision)))
-    with st.container(gap="xsmall"):
+    with words.container(gap="xsmall"):
         if source.validation.models[1:]:
             _folded(sections.MODELS, "models", lambda: sections.models_blocks(decision))
         if hybrid := holding.hybrid_sentence(decision):
             st.expander("Would a random mix of two rules do better?").markdown(literal(hybrid))
-        if costed:
-            _folded(sections.SELECTORS, "selectors", lambda: sections.selector_blocks(decision))
+    if costed:
+        _folded(sections.SELECTORS, "selectors", lambda: sections.selector_blocks(decision))
 
 
 def _folded(title: str, key: str, blocks: Callable[[], Iterable[Block]]) -> None:
