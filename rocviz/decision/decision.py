@@ -21,6 +21,7 @@ from rocviz.core.rules.base import Data
 from rocviz.core.rules.saving import SavingRule
 from rocviz.decision.cost_arrays import new_costs
 from rocviz.decision.costed_rows import rows_of
+from rocviz.decision.curves import curves_table
 from rocviz.decision.exports import export_suffix, write_file
 from rocviz.decision.options import Options, request_from
 from rocviz.decision.rows import Rows
@@ -32,6 +33,7 @@ from rocviz.report.sections import EFFECT, REACH
 from rocviz.report.terminal import decision_text
 
 if TYPE_CHECKING:
+    import pandas as pd
     import plotly.graph_objects as go
 
     from rocviz.decision.checking import Check
@@ -198,6 +200,30 @@ class Decision(Record):
         beside = {"weights": weights, "clusters": clusters, "by": by}
         new, notes = rows_from(self, labels, scores, positive, dates, **beside)
         return run_check(self, new, prior=prior, tolerance=tolerance, notes=notes)
+
+    def curves(self, thresholds: ArrayLike | None = None) -> "pd.DataFrame":
+        """Each model's thresholds, as measured on the validation rows at the stated conditions.
+
+        Parameters
+        ----------
+        thresholds : array of float, optional
+            By default each model's distinct scores, strictest first.
+
+        Returns
+        -------
+        DataFrame
+            `model`, `operator`, `threshold`, `fpr`, `tpr`, `ppv`, `npv`, `flag_rate`,
+            `expected_cost` and `net_benefit`. The last is the decision curve: it takes the
+            threshold as the threshold probability, and is NaN unless the scores are probabilities.
+
+        Examples
+        --------
+        >>> import rocviz
+        >>> decision = rocviz.select([1, 0, 1, 0], {"lr": [0.9, 0.6, 0.4, 0.1]})
+        >>> decision.curves([0.2]).net_benefit.tolist()
+        [0.4375]
+        """
+        return curves_table(self.rows_for("A curve").validation, self.conditions, thresholds)
 
     def figure(self, *, log_fpr: bool | None = None) -> "go.Figure":
         """The rule in ROC space, or over score and amount if it goes by each case's costs.
