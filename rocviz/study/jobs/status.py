@@ -37,6 +37,10 @@ class Status:
         return sum(failure.units for failure in self.failures)
 
     @property
+    def succeeded(self) -> int:
+        return self.done - self.failed
+
+    @property
     def resumable(self) -> bool:
         return not self.active and (self.state != "finished" or bool(self.failures))
 

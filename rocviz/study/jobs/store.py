@@ -8,9 +8,10 @@ import sqlite3
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
@@ -288,13 +289,25 @@ class Run(Generic[S]):
         for stale in (self._cancel, self._activity):
             remove(stale)
 
-    def start_afresh(self) -> None:
-        """Forget all results, so that every unit is computed again."""
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """Claim the run with its results set aside. They come back if no new unit succeeds."""
+        aside = self.folder / ".earlier"
         with _storing(self.folder), self.claim():
+            shutil.rmtree(aside, ignore_errors=True)
+            aside.mkdir()
             outcome = read_json(self._outcome, Outcome)
             tables = map(self._table_file, (outcome and outcome.tables) or ())
-            for path in (self._outcome, self.ledger.path, *tables):
-                remove(path)
+            results = [self._outcome, self.ledger.path, *tables]
+            _move(results, aside)
+            try:
+                yield
+            finally:
+                if not self.status().succeeded:
+                    for path in results:
+                        remove(path)
+                    _move([aside / path.name for path in reversed(results)], self.folder)
+                shutil.rmtree(aside, ignore_errors=True)
 
     def check_can_go_on(self) -> None:
         if obstacle := self.study.obstacle():
@@ -340,6 +353,11 @@ class Run(Generic[S]):
         units = self.study.units() if errors else []
         counts = Counter((units[position].dataset, error) for position, error in errors.items())
         return tuple(Failure(*cause, count) for cause, count in counts.items())
+
+
+def _move(paths: Iterable[Path], folder: Path) -> None:
+    for path in filter(Path.exists, paths):
+        patiently(partial(path.replace, folder / path.name))
 
 
 def runs_in(folder: Path) -> list[Run[Any]]:

@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -135,9 +136,13 @@ def run_study(
         seed=int(seed),
     )
     run = run_for(study, upload, folder=None if out is None else Path(out))
-    if isinstance(study, OwnMethodsStudy) and not resume:
-        run.start_afresh()
-    _finish(run, workers, scheduler, keep_if_failed=out is not None)
+    try:
+        with run.afresh() if isinstance(study, OwnMethodsStudy) and not resume else nullcontext():
+            _finish(run, workers, scheduler)
+    except InputError:
+        if out is None:
+            _discard_if_empty(run)
+        raise
     results = run.table("results")
     # As categories, names would give `groupby` and `unique` an order that nobody chose.
     results = results.astype(dict.fromkeys(results.select_dtypes("category").columns, str))
@@ -157,7 +162,7 @@ def _check_counts(repeats: object, seed: object, workers: int | None, scheduler:
         raise InputError("The scheduler must be an address, or a distributed.Client.")
 
 
-def _finish(run: Run[Any], workers: int | None, scheduler: Any, *, keep_if_failed: bool) -> None:
+def _finish(run: Run[Any], workers: int | None, scheduler: Any) -> None:
     line, hopeless = ProgressLine(), False
 
     def watch(done: int, total: int, seconds_left: float | None) -> None:
@@ -174,8 +179,6 @@ def _finish(run: Run[Any], workers: int | None, scheduler: Any, *, keep_if_faile
     status = run.status()
     reasons = [f"{run.title_of(each.dataset)}: {each.reason}" for each in status.failures]
     if _fails_everywhere(run, status):
-        if not keep_if_failed and run.keepers.marks() == {None}:
-            run.delete()
         raise InputError(f"The study failed on every data set. On {reasons[0]}")
     if status.state != "finished":
         raise InputError(
@@ -187,8 +190,18 @@ def _finish(run: Run[Any], workers: int | None, scheduler: Any, *, keep_if_faile
         warnings.warn("\n".join([lost, *reasons[:5]]), RuntimeWarning, stacklevel=3)
 
 
+def _discard_if_empty(run: Run[Any]) -> None:
+    """A mistake leaves nothing in the Study page's list."""
+    status = run.status()
+    # A run that cannot be read has a reason, and may hold results.
+    empty = not (status.active or status.succeeded or status.reason)
+    if empty and run.keepers.marks() == {None}:
+        with suppress(OSError):
+            run.delete()
+
+
 def _fails_everywhere(run: Run[Any], status: Status) -> bool:
     """A slip in the caller's code should show at once, not at the end of a long run."""
     failing = {failure.dataset for failure in status.failures}
     enough = status.failed >= min(status.total, _FAILURES_TO_GIVE_UP)
-    return enough and status.failed == status.done and failing == set(run.study.datasets)
+    return enough and not status.succeeded and failing == set(run.study.datasets)

@@ -4,13 +4,14 @@ import hashlib
 import io
 import sys
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
+_CACHED = type(cache(len))
 _REGISTERING = threading.Lock()
 _CLASS_BOOKKEEPING = ("__dict__", "__weakref__", "__slotnames__", "__firstlineno__", "_abc_impl")
 
@@ -48,6 +49,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return file.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, _CACHED) and not _comes_installed(value.__wrapped__):
+            return _cached, (value.__wrapped__, value.cache_parameters())  # or it would go by name
         package = _package_of(value)
         known = cloudpickle.list_registry_pickle_by_value()
         if package and package.__name__ not in known and not _is_installed(package):
@@ -76,9 +79,9 @@ class _Digester(_Packer):
         return None
 
     def _definition(self, value: Any) -> Any:
-        package, name = _package_of(value), getattr(value, "__qualname__", value.__name__)
-        if package and _is_installed(package) and "<" not in name:
-            version = str(getattr(package, "__version__", ""))
+        name = getattr(value, "__qualname__", value.__name__)
+        if _comes_installed(value) and "<" not in name:
+            version = str(getattr(_package_of(value), "__version__", ""))
             return f"{getattr(value, '__module__', '')}.{name} {version}"
         if not isinstance(value, type):
             return None
@@ -88,6 +91,14 @@ class _Digester(_Packer):
         self._classes[value] = len(self._classes)
         members = {key: item for key, item in vars(value).items() if key not in _CLASS_BOOKKEEPING}
         return [name, value.__bases__, members]
+
+
+def _cached(function: Any, options: dict[str, Any]) -> Any:
+    return lru_cache(**options)(function)
+
+
+def _comes_installed(value: object) -> bool:
+    return (package := _package_of(value)) is not None and _is_installed(package)
 
 
 def _package_of(value: object) -> ModuleType | None:

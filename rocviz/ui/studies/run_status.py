@@ -149,7 +149,7 @@ def _resume(run: Run[Any], stage: Run[Any], status: Status, visitor: Visitor) ->
     label = {"finished": "Try again", "damaged": "Compute again"}.get(status.state, "Resume")
     if st.button(label, key=f"resume:{stage.folder.name}", icon=":material/play_arrow:"):
         try:
-            share_left = 1 - (status.done - status.failed) / status.total
+            share_left = 1 - status.succeeded / status.total
             check_fit_to_share(visitor, share_left * stage.study.total_seconds(stage.upload()))
             background.start(stage)
         except InputError as error:

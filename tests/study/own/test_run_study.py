@@ -136,11 +136,17 @@ def test_code_that_reads_a_changed_file_gets_no_stored_run(study, pools, tmp_pat
     assert threshold("0.4", resume=True) == 0.4 and not hasattr(pools[-1], "_ended")
     assert len(list(runs_folder().iterdir())) == 1
 
+    with pytest.raises(rocviz.InputError, match="ValueError"):
+        threshold("no number")
+    assert threshold("0.4", resume=True) == 0.4 and not hasattr(pools[-1], "_ended")
+
 
 CELL = """
+import functools
 import numpy as np
 from sklearn.base import BaseEstimator
 CUT, WORDS = 0.3, {"a", "b", "c", "d"}
+@functools.cache
 def helper(scale=1):
     return CUT * scale * np.sqrt(len(WORDS))
 class Mine(BaseEstimator):
