@@ -12,7 +12,7 @@ from rocviz.core.numbers import percent
 from rocviz.core.rules.base import Data
 from rocviz.core.rules.kinds import rule_from_dict
 from rocviz.decision.checking import standard_for
-from rocviz.decision.new_rows import Names, roles_in
+from rocviz.decision.new_rows import Names, lacking, roles_in
 from rocviz.inputs.cells import counted
 from rocviz.inputs.reading import Table
 from rocviz.inputs.reading.rewriting import rows_with_flags
@@ -38,7 +38,8 @@ def run(arguments: Namespace) -> None:
 
     notes = reading_notes(table)
     if new.gaps.any():
-        notes.append(f"No score, and so no flag, in {counted(int(new.gaps.sum()), 'row')}.")
+        rows = counted(int(new.gaps.sum()), "row")
+        notes.append(f"No {lacking(rule)}, and so no flag, in {rows}.")
     with suppress(InputError):  # flags need no more than the record's pick, and the scores
         notes += _drift_warning(record, table, new)
     for note in notes:

@@ -17,6 +17,7 @@ from rocviz.core.errors import InputError
 from rocviz.core.methods.limited import WithinLimits
 from rocviz.core.numbers import percent
 from rocviz.core.rules.base import Data, ScoreRule
+from rocviz.core.rules.threshold import ThresholdRule
 from rocviz.decision.exports import export_suffix, write_file
 from rocviz.decision.values import read_share
 from rocviz.inputs.cells import counted
@@ -114,9 +115,12 @@ def run_check(
     notes: Sequence[str] = (),
 ) -> Check:
     request, rule, counts = decision.request, decision.pick.rule, decision.statistics.evidence
-    bins = decision.binned_scores if isinstance(rule, ScoreRule) else None
+    bins, ranking = decision.binned_scores, rule if isinstance(rule, ScoreRule) else None
+    if ranking is None and bins and bins.model and bins.model in rule.models:
+        is_lower = bins.model in decision.data.lower_is_positive
+        ranking = ThresholdRule(bins.model, "<=" if is_lower else ">=", 0.0)
     sizes = (counts.negatives.size, counts.positives.size) if counts else None
-    reference = Reference(rule, bins, sizes)
+    reference = Reference(rule, ranking, bins if ranking else None, sizes)
     method = WithinLimits(
         request.limits, replace(request.ranges, prior=None), request.aim, request.confidence
     )

@@ -33,12 +33,16 @@ def costs_for_test(options: Mapping[str, Any], given: Mapping[str, Any] | None) 
 
 
 def new_costs(
-    record: Record, scores: Any, given: Mapping[str, Any], rows: int
+    record: Record, scores: Any, given: Mapping[str, Any], rows: int, *, every: bool = False
 ) -> dict[str, Floats]:
-    """The cost columns that the rule reads, for new cases. A number must be the decision's own."""
+    """The cost columns that the rule reads, for new cases. A number must be the decision's own.
+
+    With `every`, also those that only cost the cases, if they are given.
+    """
     if unknown := sorted(given.keys() - set(COSTS)):
         raise TypeError(f"There is no cost {unknown[0]!r}. Use one of: {', '.join(COSTS)}.")
     stated, found = record.conditions.per_case or record.conditions, {}
+    needed = record.pick.rule.columns
     for cost in COSTS:
         own, values = getattr(stated, cost), given.get(cost)
         if not isinstance(own, str):
@@ -47,10 +51,12 @@ def new_costs(
                     f"The rule was chosen with {cost} = {exact(own)} for every case. "
                     "For other costs, decide again with `under` or `select`."
                 )
-        elif own in record.pick.rule.columns and (values is not None or own not in found):
+        elif (every or own in needed) and (values is not None or own not in found):
             if values is None and own not in getattr(
                 scores, "columns", scores if isinstance(scores, Mapping) else ()
             ):
+                if own not in needed:
+                    continue
                 raise InputError(
                     f"The rule goes by each case's {own!r}. Pass the new cases' values as {cost}=."
                 )

@@ -157,6 +157,7 @@ class Decision(Record):
         weights: ArrayLike | None = None,
         clusters: ArrayLike | None = None,
         dates: str | None = None,
+        **costs: ArrayLike,
     ) -> "Check":
         """Whether the rule still does on new rows what was forecast, and if not, why.
 
@@ -177,6 +178,8 @@ class Decision(Record):
             As for `select`. The positive label is the decision's by default.
         dates : "day-first" or "month-first", optional
             How to read text such as 01/02/2026, if the rows leave it open.
+        cost_fn, cost_fp, cost_tp, cost_tn : list, array or Series, optional
+            The new rows' values, for a cost that differs by case.
 
         Returns
         -------
@@ -198,7 +201,7 @@ class Decision(Record):
                 "The scores are missing. Call check(labels, scores), or check(None, scores)."
             )
         beside = {"weights": weights, "clusters": clusters, "by": by}
-        new, notes = rows_from(self, labels, scores, positive, dates, **beside)
+        new, notes = rows_from(self, labels, scores, costs, positive, dates, **beside)
         return run_check(self, new, prior=prior, tolerance=tolerance, notes=notes)
 
     def curves(self, thresholds: ArrayLike | None = None) -> "pd.DataFrame":

@@ -2,7 +2,7 @@
 
 import re
 from ast import literal_eval
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,8 @@ import numpy as np
 
 from rocviz.core.checking.rows import NewRows
 from rocviz.core.errors import InputError
+from rocviz.core.rules.base import Rule
+from rocviz.decision.cost_arrays import new_costs
 from rocviz.inputs.arrays import check_indexes, scores_from
 from rocviz.inputs.cells import counted, quoted
 from rocviz.inputs.new_rows.columns import Beside, column_of
@@ -43,13 +45,17 @@ class Names:
 def rows_in(decision: Record, table: Table, names: Names) -> tuple[NewRows, list[str]]:
     """The rows, and notes on how they were understood."""
     origin, beside = _with_noted_names(decision.origin), roles_in(decision, table, names)
-    columns = origin.scores_in(table, decision.pick.rule.models)
-    new = _paired(table, beside.with_scores(columns, len(table)))
+    rule = decision.pick.rule
+    columns = origin.scores_in(table, rule.columns)
+    costs = origin.scores_in(table, [name for name in _cost_names(decision) if table.find(name)])
+    new = replace(beside.with_scores(columns, len(table)), costs=costs)
     notes = [*reading_notes(table), *_role_notes(decision, origin, beside, names)]
-    is_long = any(table.find(model) is None for model in columns) and named_model_column(
-        table.columns
-    )
-    return new, notes + ([] if is_long else _gap_notes(new))
+    models = named_model_column(table.columns) if new.gaps.any() else None
+    if models and new.gaps.all():
+        new = _paired(table, models, new)
+    elif models and not table.find(rule.columns[0]):  # the other rows are other models'
+        return new, notes + _cost_notes(decision, new)
+    return new, notes + _gap_notes(decision, new) + _cost_notes(decision, new)
 
 
 def roles_in(decision: Record, table: Table, names: Names) -> Beside:
@@ -76,12 +82,20 @@ def roles_in(decision: Record, table: Table, names: Names) -> Beside:
 
 
 def rows_from(
-    decision: Record, labels: Any, scores: Any, positive: object, dates: str | None, **beside: Any
+    decision: Record,
+    labels: Any,
+    scores: Any,
+    costs: Mapping[str, Any],
+    positive: object,
+    dates: str | None,
+    **beside: Any,
 ) -> tuple[NewRows, list[str]]:
     """`beside` holds `weights`, `clusters` and `by`."""
     origin = decision.origin
     columns, size = scores_from(scores, decision.pick.rule.models, proba_column=origin.proba_column)
-    check_indexes({"the scores": scores, "the labels": labels} | beside)
+    check_indexes({"the scores": scores, "the labels": labels} | beside | dict(costs))
+    amounts = new_costs(decision, scores, costs, size, every=True)
+    columns |= {name: amounts[name] for name in decision.pick.rule.columns if name in amounts}
     given = Beside(
         column_of(labels, "labels"),
         origin.positive if positive is None else str(positive),
@@ -92,10 +106,10 @@ def rows_from(
         dates,
     )
     try:
-        new = given.with_scores(columns, size)
+        new = replace(given.with_scores(columns, size), costs=amounts)
     except Question as question:
         raise InputError(f"{question} Say so with {question.field}=.") from None
-    return new, _gap_notes(new)
+    return new, _gap_notes(decision, new) + _cost_notes(decision, new)
 
 
 def _with_noted_names(origin: Origin) -> Origin:
@@ -109,12 +123,8 @@ def _with_noted_names(origin: Origin) -> Origin:
     return replace(origin, **noted)
 
 
-def _paired(table: Table, new: NewRows) -> NewRows:
+def _paired(table: Table, models: Column, new: NewRows) -> NewRows:
     """A blend reads several models, whose scores a long table has on rows of their own."""
-    if len(new.columns) < 2 or not new.gaps.all():
-        return new
-    if (models := named_model_column(table.columns)) is None:
-        return new
     pairing = pair_rows(models, guess_id_column(table.columns, models), [], None)
     rows = pairing.rows.max(axis=0)
     beside = {
@@ -123,6 +133,7 @@ def _paired(table: Table, new: NewRows) -> NewRows:
     return NewRows(
         len(rows),
         {model: np.fmax.reduce(pairing.spread(values)) for model, values in new.columns.items()},
+        costs={name: values[rows] for name, values in new.costs.items()},
         groups=new.groups and replace(new.groups, codes=new.groups.codes[rows]),
         **{name: values[rows] for name, values in beside.items() if values is not None},
     )
@@ -143,9 +154,28 @@ def _role_notes(decision: Record, origin: Origin, beside: Beside, names: Names) 
         yield "The validation rows had clusters, but these are taken to be independent."
 
 
-def _gap_notes(new: NewRows) -> list[str]:
-    gaps = new.gaps
-    notes = [f"Left out {counted(int(gaps.sum()), 'row')} without a score."] * bool(gaps.any())
-    if new.weights is not None and (lacking := int(np.isnan(new.weights).sum())):
-        notes.append(f"Left out {counted(lacking, 'row')} without a weight.")
+def lacking(rule: Rule) -> str:
+    """What a row lacks if the rule cannot judge it."""
+    return "score" if rule.columns == rule.models else "score or cost"
+
+
+def _gap_notes(decision: Record, new: NewRows) -> list[str]:
+    gaps = {lacking(decision.pick.rule): int(new.gaps.sum())}
+    gaps["weight"] = 0 if new.weights is None else int(np.isnan(new.weights).sum())
+    return [
+        f"Left out {counted(rows, 'row')} with no {what}." for what, rows in gaps.items() if rows
+    ]
+
+
+def _cost_names(decision: Record) -> tuple[str, ...]:
+    return costs.columns if (costs := decision.conditions.per_case) else ()
+
+
+def _cost_notes(decision: Record, new: NewRows) -> list[str]:
+    notes = []
+    for name in _cost_names(decision):
+        if name not in new.costs:
+            notes.append(f"The rows have no {quoted(name)}, so their cost is not checked.")
+        elif gaps := int(np.count_nonzero(~np.isfinite(new.costs[name]) & ~new.gaps)):
+            notes.append(f"The cost leaves out {counted(gaps, 'row')} with no {quoted(name)}.")
     return notes

@@ -10,9 +10,9 @@ from rocviz.figures.style import NEUTRAL, PALETTE, new_figure, plain
 from rocviz.record.check import CheckRecord
 
 _FINE, _WORSE, _BAND = PALETTE[0], PALETTE[4], "rgba(128, 134, 145, 0.18)"
-_PANEL, _SPACE = 118, 44
-"""A panel's height, and the space above it for its title, in pixels."""
-_MOST_TICKS = 12
+_PANEL, _SPACE, _TITLE = 118, 58, 40
+"""In pixels: a panel's height, the space between two, and that above the first."""
+_MOST_TICKS, _PHONE_LETTERS = 4, 40
 
 
 def check_figure(check: CheckRecord, titles: Mapping[str, str]) -> go.Figure:
@@ -20,29 +20,32 @@ def check_figure(check: CheckRecord, titles: Mapping[str, str]) -> go.Figure:
     groups = check.groups or {"All rows": check.overall}
     height = len(titles) * (_PANEL + _SPACE)
     step = -(-len(groups) // _MOST_TICKS) if check.unit else 1
+    # Names go under every panel if they fit level on a phone.
+    is_brief = len(list(groups)[::step]) * (max(map(len, groups)) + 2) <= _PHONE_LETTERS
     figure = new_figure(
-        height=height + 90,
+        height=height + 40 if is_brief else height + 110,
         margin={"t": 30},
         dragmode=False,
         legend={"orientation": "h", "yanchor": "bottom", "y": 1, "x": 0, "itemclick": False},
-        xaxis={
+    )
+    for panel, (measure, title) in enumerate(titles.items()):
+        number = str(panel + 1) if panel else ""
+        axes = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+        top = 1 - (panel * (_PANEL + _SPACE) + _TITLE) / height
+        figure.layout[f"xaxis{number}"] = {
             "tickvals": list(range(len(groups)))[::step],
             "ticktext": [plain(_cut(name)) for name in groups][::step],
             "range": [-0.6, len(groups) - 0.4],
             "showgrid": False,
-            "anchor": "free",
-            "position": 0,
-            "automargin": True,
-        },
-    )
-    for panel, (measure, title) in enumerate(titles.items()):
-        axis = f"y{panel + 1}" if panel else "y"
-        top = 1 - (panel * (_PANEL + _SPACE) + _SPACE) / height
-        figure.layout[axis.replace("y", "yaxis")] = {
+            "anchor": axes["yaxis"],
+            "showticklabels": is_brief or panel == len(titles) - 1,
+            "tickangle": 0 if is_brief else None,
+        }
+        figure.layout[f"yaxis{number}"] = {
             "domain": [max(top - _PANEL / height, 0), top],
             "tickformat": "~%",
             "nticks": 5,
-            "anchor": "x",
+            "anchor": axes["xaxis"],
         }
         figure.add_annotation(
             text=f"<b>{title}</b>",
@@ -54,9 +57,9 @@ def check_figure(check: CheckRecord, titles: Mapping[str, str]) -> go.Figure:
             yanchor="bottom",
             showarrow=False,
         )
-        _references(figure, check, measure, axis, len(groups))
+        _references(figure, check, measure, axes, len(groups))
         for worse in (False, True):
-            figure.add_trace(_marks(groups, measure, worse).update(yaxis=axis))
+            figure.add_trace(_marks(groups, measure, worse).update(axes))
     seen: set[str] = set()
     for trace in figure.data:
         trace.showlegend = bool(trace.name and len(trace.x)) and trace.name not in seen
@@ -64,9 +67,11 @@ def check_figure(check: CheckRecord, titles: Mapping[str, str]) -> go.Figure:
     return figure
 
 
-def _references(figure: go.Figure, check: CheckRecord, measure: str, axis: str, count: int) -> None:
+def _references(
+    figure: go.Figure, check: CheckRecord, measure: str, axes: Mapping[str, str], count: int
+) -> None:
     ends, forecast = [-0.6, count - 0.4], check.forecast[measure]
-    shared: dict[str, Any] = {"yaxis": axis, "mode": "lines", "hoverinfo": "skip"}
+    shared: dict[str, Any] = {**axes, "mode": "lines", "hoverinfo": "skip"}
     figure.add_scatter(
         x=[*ends, *ends[::-1]],
         y=[forecast.low] * 2 + [forecast.high] * 2,

@@ -40,6 +40,7 @@ def check_to_dict(check: CheckRecord) -> Data:
         "gaps": [gap._asdict() for gap in check.gaps],
         "cause": {
             "kind": cause.kind,
+            "rows": "failed_periods" if check.about_periods else "all",
             "prior": cause.prior and cause.prior.value,
             "prior_interval": cause.prior and list(cause.prior.interval),
             "prior_moved": cause.prior_moved,
@@ -56,7 +57,7 @@ def check_to_dict(check: CheckRecord) -> Data:
 
 
 def _figures(estimates: Estimates) -> Data:
-    values = {name: estimates[name].value if name in estimates else None for name in _MEASURES}
+    values = dict.fromkeys(_MEASURES) | {name: each.value for name, each in estimates.items()}
     return values | {"intervals": {name: list(each.interval) for name, each in estimates.items()}}
 
 

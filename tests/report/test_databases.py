@@ -11,6 +11,7 @@ from rocviz.core.rules.threshold import ThresholdRule
 from rocviz.inputs.conversions import Conversion, Field
 from rocviz.report.code import python_code, sql_code
 from rocviz.report.code.dialects import is_bare
+from tests.by_amount import by_amount
 from tests.report import databases
 from tests.report.test_code import NAMES, by_python
 
@@ -181,3 +182,14 @@ def test_an_unknown_dialect_and_names_that_no_default_can_quote_are_refused():
         sql_code(RULE, None, "oracle")
     with pytest.raises(rocviz.InputError, match="Choose your database"):
         sql_code(ThresholdRule('x\\"; SELECT 1; --', ">=", 0.5))
+
+
+def test_a_rule_by_expected_saving_flags_the_same_rows(database):
+    rng = np.random.default_rng(2)
+    labels, amounts = rng.random(1_000) < 0.3, rng.lognormal(2, 1.5, 1_000)
+    scores = {"forest": 2 * labels + rng.normal(size=1_000)}
+    decision = by_amount(labels, scores, amounts)
+    assert decision.pick.kind == "expected-saving"
+    database.load({"forest": scores["forest"].tolist(), "cost_fn": [None, *amounts[1:].tolist()]})
+    expected = decision.predict(scores, cost_fn=amounts).tolist()
+    assert_flags(database, decision.to_sql, [None, *expected[1:]])

@@ -23,19 +23,24 @@ _CLASSES = {"negatives": (NEGATIVES, "fpr"), "positives": (POSITIVES, "tpr")}
 
 @dataclass(frozen=True)
 class Reference:
-    """What a record keeps of the validation rows. `sizes` are what its two classes are worth."""
+    """What a record keeps of the validation rows. `sizes` are what its two classes are worth.
+
+    `ranking` gives the score that the `bins` are of: the rule itself, if that has a threshold.
+    """
 
     rule: Rule
+    ranking: ScoreRule | None
     bins: BinnedScores | None
     sizes: tuple[float, float] | None
 
     @property
     def sign(self) -> int:
-        return -1 if isinstance(self.rule, ScoreRule) and self.rule.operator == "<=" else 1
+        return -1 if self.ranking and self.ranking.operator == "<=" else 1
 
     def scores(self, tally: Tally) -> Floats:
-        assert isinstance(self.rule, ScoreRule)
-        return self.rule.score({m: tally.take(tally.source.columns[m]) for m in self.rule.models})
+        assert self.ranking is not None
+        columns = tally.source.columns
+        return self.ranking.score({m: tally.take(columns[m]) for m in self.ranking.models})
 
 
 @dataclass(frozen=True)
@@ -117,8 +122,8 @@ def _mixture(
     tally: Tally, standard: Standard, reference: Reference
 ) -> tuple[Estimate | None, bool | None]:
     """Without bins, the rule's own threshold makes two: enough for a prior, but not for a test."""
-    rule, forecast = reference.rule, standard.expectation.forecast
-    if not (isinstance(rule, ScoreRule) and reference.sizes):
+    rule, forecast = reference.ranking, standard.expectation.forecast
+    if not (rule and reference.sizes):
         return None, None
     cuts, rates = (
         np.array([reference.sign * rule.threshold]),

@@ -2,9 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 from typing import NamedTuple
 
+from rocviz.core.checking.costs import RowCosts, row_costs
 from rocviz.core.checking.rows import (
+    CELLS,
     FLAGS,
     FN,
     FP,
@@ -18,8 +21,10 @@ from rocviz.core.checking.rows import (
 )
 from rocviz.core.conditions import Conditions
 from rocviz.core.forecast import Forecast
-from rocviz.core.stats.binomial import TAIL, Interval, clopper_pearson
+from rocviz.core.lazy import lazy
+from rocviz.core.stats.binomial import TAIL, Interval, Z, clopper_pearson
 from rocviz.core.stats.counts import Bounds
+from rocviz.core.stats.heavy_tails import heavy_error
 
 
 class Estimate(NamedTuple):
@@ -42,43 +47,67 @@ class Estimate(NamedTuple):
 
     def moved_from(self, other: "Estimate", tolerance: float) -> int:
         """1 if clearly above `other`, and by more than that share of it; -1 if below; else 0."""
-        if abs(self.value - other.value) <= tolerance * other.value:
+        if abs(self.value - other.value) <= tolerance * abs(other.value):
             return 0
         return self.clearly_above(other) - other.clearly_above(self)
 
 
 Estimates = dict[str, Estimate]
-"""By the names in `Forecast.intervals`, and "prior". What is undefined is left out."""
+"""By the names in `Forecast.intervals`, "prior" and "money_caught", where they are defined."""
 
 _SHARES = {
     "tpr": ((TP,), POSITIVES),
     "fpr": ((FP,), NEGATIVES),
     "ppv": ((TP,), (TP, FP)),
     "npv": ((TN,), (TN, FN)),
+    "flag_rate": (FLAGS, CELLS),
     "prior": (POSITIVES, LABELLED),
 }
 
 
-def observed(tally: Tally, at: Conditions, prior: float | None, tail: float = TAIL) -> Estimates:
-    """With the costs of `at`, and at the rows' own share of positives unless `prior` is given."""
-    shares = {name: tally.share(*cells) for name, cells in _SHARES.items()}
-    shares["flag_rate"] = tally.share(FLAGS)
-    found = {name: Estimate.of(share, tail) for name, share in shares.items() if share}
-    if not tally.count(LABELLED):
+@dataclass(frozen=True, eq=False)
+class Observation:
+    """Rows, costed as `at` says, and at their own share of positives unless `prior` is given."""
+
+    tally: Tally
+    at: Conditions
+    prior: float | None
+
+    def estimates(self, tail: float = TAIL) -> Estimates:
+        shares = {name: self.tally.share(*cells) for name, cells in _SHARES.items()}
+        found = {name: Estimate.of(share, tail) for name, share in shares.items() if share}
+        if not self.tally.count(LABELLED):
+            return found
+        found = (
+            self._at_own_prior(found, tail) if self.prior is None else self._at(self.prior, found)
+        )
+        if not (self.at.per_case or self.at.cost_tp or self.at.cost_tn):
+            return found
+        found.pop("expected_cost", None)  # which took only the numbers of mistakes into account
+        if costs := self._row_costs:
+            down, up = heavy_error(costs.deviations, costs.mistake, _normal_quantile(tail))
+            found["expected_cost"] = Estimate(costs.mean, costs.mean - down, costs.mean + up)
+            found |= {"money_caught": Estimate.of(costs.caught, tail)} if costs.caught else {}
         return found
-    if prior is None:
-        mistakes = (tally.share((cell,), LABELLED) for cell in (FN, FP))
+
+    @lazy
+    def _row_costs(self) -> RowCosts | None:
+        return row_costs(self.tally, self.at, self.prior)
+
+    def _at_own_prior(self, found: Estimates, tail: float) -> Estimates:
+        mistakes = (self.tally.share((cell,), LABELLED) for cell in (FN, FP))
         misses, alarms = (Estimate.of(share, tail) for share in mistakes if share)
-        value = misses.value * at.cost_fn + alarms.value * at.cost_fp
-        cost = _spread(value, (at.cost_fn, misses), (at.cost_fp, alarms))
+        gain, loss = self.at.gain, self.at.loss
+        cost = _spread(misses.value * gain + alarms.value * loss, (gain, misses), (loss, alarms))
         return found | {"expected_cost": cost}
-    rates: Estimates = {name: found[name] for name in ("fpr", "tpr") if name in found}
-    if len(rates) == 2:
-        fpr, tpr = rates.values()
-        bounds = Bounds(fpr.interval, tpr.interval)
-        point = Forecast(fpr.value, tpr.value, replace(at, prior=prior), "measured", bounds)
-        rates = _estimates(point)
-    return rates | {"prior": Estimate(prior, prior, prior)}
+
+    def _at(self, prior: float, found: Estimates) -> Estimates:
+        rates: Estimates = {name: found[name] for name in ("fpr", "tpr") if name in found}
+        if len(rates) == 2:
+            fpr, tpr = rates.values()
+            at, bounds = replace(self.at, prior=prior), Bounds(fpr.interval, tpr.interval)
+            rates = _estimates(Forecast(fpr.value, tpr.value, at, "measured", bounds))
+        return rates | {"prior": Estimate(prior, prior, prior)}
 
 
 @dataclass(frozen=True)
@@ -100,12 +129,17 @@ class Expectation:
             rates = zip((fpr, tpr), forecast.class_sizes, (bounds.fpr, bounds.tpr), strict=True)
             bounds = Bounds(*(_widened(Share(rate, n), ends, tail) for rate, n, ends in rates))
         found = _estimates(replace(forecast, bounds=bounds))
+        if forecast.cost_bounds:
+            cost = found["expected_cost"]
+            found["expected_cost"] = _spread(cost.value, (_normal_quantile(tail) / Z, cost))
+        if forecast.money and math.isfinite(caught := forecast.money.caught):
+            found["money_caught"] = Estimate(caught, caught, caught)
         found["prior"] = Estimate(at.prior, at.prior, at.prior)
         if self.prior_size:
             found["prior"] = prior = Estimate.of(Share(at.prior, self.prior_size), tail)
             per_prior = {
                 "flag_rate": tpr - fpr,
-                "expected_cost": (1 - tpr) * at.cost_fn - fpr * at.cost_fp,
+                "expected_cost": forecast.class_costs[1] - forecast.class_costs[0],
             }
             for name, gradient in per_prior.items():
                 found[name] = _spread(found[name].value, (1, found[name]), (gradient, prior))
@@ -129,4 +163,8 @@ def _spread(value: float, *parts: tuple[float, Estimate]) -> Estimate:
     """`value`, with the errors of its parts, each times its gradient."""
     moves = [sorted(by * (end - part.value) for end in part.interval) for by, part in parts]
     down, up = (math.hypot(*side) for side in zip(*moves, strict=True))
-    return Estimate(value, max(value - down, 0), value + up)
+    return Estimate(value, value - down, value + up)
+
+
+def _normal_quantile(tail: float) -> float:
+    return -NormalDist().inv_cdf(tail)

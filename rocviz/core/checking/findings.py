@@ -4,11 +4,14 @@ A check may fail by chance in 5% of runs. All rows together get three quarters o
 the periods share the rest, so that splitting by period never changes the verdict on the whole.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from rocviz.core.checking.estimates import Estimate, Estimates, Expectation, observed
+from rocviz.core.checking.estimates import Estimate, Estimates, Expectation, Observation
 from rocviz.core.checking.rows import FLAGS, FN, FP, LABELLED, TN, TP, Tally
+from rocviz.core.lazy import lazy
 from rocviz.core.limits import Limit, Limits
 from rocviz.core.performance import Confusion
 from rocviz.core.stats.binomial import TAIL
@@ -108,7 +111,13 @@ class Standard:
         return self.expectation.at_prior(self.prior).estimates(tail)
 
     def observed(self, tally: Tally, tail: float = TAIL) -> Estimates:
-        return observed(tally, self.expectation.forecast.conditions, self.prior, tail)
+        return self._observation(tally).estimates(tail)
+
+    @lazy
+    def _observation(self) -> Callable[[Tally], Observation]:
+        """A tally is asked at several levels in a row, and its rows are costed only once."""
+        at, prior = self.expectation.forecast.conditions, self.prior
+        return lru_cache(1)(lambda tally: Observation(tally, at, prior))
 
     def overall(self, tally: Tally) -> Findings:
         seen, measures = self.observed(tally), self._measures(tally, self.costs_count)

@@ -21,7 +21,8 @@ class CheckResult:
     Attributes
     ----------
     by, unit : the column that the rows were split by, and for periods "month", "week" and so on.
-    failed_periods : their names. If all rows together hold, `cause` is about these periods' rows.
+    failed_periods : their names. The `cause` is `about_periods`, and not about all rows, if
+        the latest period is among them or if all rows together hold.
     gaps : the clearest differences between groups that are not periods.
     retuning : a new threshold, where the scores have not moved and one would help.
     within_cap : the threshold that would have kept these rows within a broken cap on flags.
@@ -35,6 +36,7 @@ class CheckResult:
     by: str | None
     unit: str | None
     failed_periods: list[str]
+    about_periods: bool
     gaps: list[Gap]
     cause: Cause
     retuning: Retuning | None
@@ -64,7 +66,9 @@ def check_rows(
     ]
 
     suspect, faults = whole, [overall]
-    if split and failed and overall.holds:
+    periods = [name for name in groups if name != NO_VALUE]
+    about_periods = bool(failed) and failed != periods and (overall.holds or periods[-1] in failed)
+    if split and about_periods:
         places = [names.index(name) for name in failed]
         suspect = whole.part(np.flatnonzero(np.isin(whole.take(split.codes), places)))
         faults = [groups[name] for name in failed]
@@ -78,13 +82,14 @@ def check_rows(
     cap = standard.limits.max_flag_rate
     over_cap = "max_flag_rate" in broken and not retuning and standard.prior is None
     return CheckResult(
-        standard,
+        replace(standard),  # without the rows that it remembers
         standard.expected(whole),
         overall,
         groups,
         split.title if split else None,
         unit,
         failed,
+        about_periods,
         [] if unit else widest_gaps(standard, tallies),
         cause,
         retuning,

@@ -42,10 +42,11 @@ def retuned(
 ) -> Retuning | None:
     """Chosen on the record's bins, or on labelled new rows where those are more.
 
-    None if there is nothing to choose on, or if no threshold meets the limits.
+    None if there is nothing to choose on, if no threshold meets the limits, or if each case has
+    its own costs, of which the record keeps no more than the means.
     """
     rule, bins, sizes = reference.rule, reference.bins, reference.sizes
-    if not isinstance(rule, ScoreRule):
+    if at.per_case or not isinstance(rule, ScoreRule):
         return None
     rarer = min(tally.count(NEGATIVES), tally.count(POSITIVES))
     new = _sample(tally, reference) if rarer >= _FEWEST_ROWS else None

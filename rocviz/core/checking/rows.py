@@ -1,7 +1,7 @@
 """New rows with a rule's flags, and their shares, for all rows or for one group."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +34,10 @@ class Groups:
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    """Rows from use, gaps and all. `columns` are those that the rule reads."""
+    """Rows from use, gaps and all. `columns` are those that the rule reads.
+
+    `costs` are those that the decision costs a case by, where the rows have them.
+    """
 
     size: int
     columns: Columns
@@ -43,6 +46,7 @@ class NewRows:
     weights: Floats | None = None
     clusters: Ints | None = None
     groups: Groups | None = None
+    costs: Columns = field(default_factory=dict)
 
     @lazy
     def gaps(self) -> Bools:

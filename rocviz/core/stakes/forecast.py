@@ -18,7 +18,8 @@ from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule
 from rocviz.core.rules.constant import ConstantRule
 from rocviz.core.stakes.methods import ByCase, CheapestThreshold, flag_worth
-from rocviz.core.stats.binomial import Interval, Z
+from rocviz.core.stats.binomial import Interval
+from rocviz.core.stats.heavy_tails import heavy_error
 
 _CLEARLY = 2.0
 """Standard errors."""
@@ -91,9 +92,7 @@ def _case_costs(rule: Rule, sample: Sample, at: Conditions) -> Floats:
 def mean_error(values: Floats, sample: Sample, at: Conditions, *, unsure: bool = False) -> Interval:
     """How far the true mean at the prior may lie below the measured one, and above it.
 
-    A sample of heavy-tailed values usually lacks the largest, so each side allows for one more case
-    like its most extreme one, as Fay and Feuer (1997) do. If the rule is `unsure` that is at least
-    an average mistake.
+    If the rule is `unsure`, that allows for at least one more average mistake.
     """
     negatives, positives = sample.class_sizes
     shares = np.where(sample.labels, at.prior / positives, (1 - at.prior) / negatives)
@@ -105,6 +104,4 @@ def mean_error(values: Floats, sample: Sample, at: Conditions, *, unsure: bool =
         deviations = np.bincount(sample.clusters, deviations).astype(float)
     rows = np.count_nonzero(sample.labels)
     mistake = max(at.prior * at.gain / rows, (1 - at.prior) * at.loss / (len(sample) - rows))
-    unseen = -float(deviations.min()), max(float(deviations.max()), mistake * unsure)
-    down, up = (one + Z * math.sqrt(deviations @ deviations + one**2) for one in unseen)
-    return down, up
+    return heavy_error(deviations, mistake * unsure)

@@ -11,6 +11,7 @@ from rocviz.report.layout import NOT_DEFINED, Block, Table, share_span, span
 AGAINST, LIMITS, ROWS = "Forecast against observed", "Limits", "The new rows"
 TITLES = {
     "tpr": "Sensitivity",
+    "money_caught": "Money caught",
     "fpr": "False positive rate",
     "flag_rate": "Flag rate",
     "ppv": "PPV",
@@ -84,7 +85,7 @@ def limits_table(check: CheckRecord) -> Table:
 def shown_by_group(check: CheckRecord) -> list[str]:
     """The measures that the table and the picture of the groups have."""
     names = ["tpr", "fpr", "flag_rate", "prior"] if check.overall.labelled else ["flag_rate"]
-    if check.standard.prior is not None and check.overall.labelled:
+    if check.overall.labelled and (check.standard.prior is not None or not check.unit):
         names.remove("prior")
     return names
 

@@ -108,20 +108,19 @@ def _gap(check: CheckRecord, gap: Gap) -> str:
 
 def reasons(check: CheckRecord) -> list[str]:
     """What moved, and what to do about it."""
-    cause, overall = check.cause, check.overall
+    cause = check.cause
     said = _why_unlabelled(check) if cause.is_estimate else _why(check)
-    if check.failed_periods and overall.holds:
-        where = (
-            f"that {check.unit}" if len(check.failed_periods) == 1 else f"those {_plural(check)}"
-        )
+    if check.about_periods:
+        failed = check.failed_periods
+        where = f"the {_plural(check)} that failed" if failed[1:] else _period(check, failed[0])
         said[0] = f"In {where}, {said[0][0].lower()}{said[0][1:]}"
     if check.retuning:
         said.append(_advice(check, check.retuning))
     elif cause.kind == "prior" and cause.prior and 0 < cause.prior.value < 1:
-        said.append(
-            "No new threshold can be given from this record and these rows. Choose the rule "
-            f"again, with a prior of {percent(cause.prior.value)}."
-        )
+        obstacle = "This record and these rows give no such threshold"
+        if check.decision.conditions.per_case:
+            obstacle = "With a cost for each case, that takes the validation rows"
+        said.append(f"{obstacle}: decide again, with a prior of {percent(cause.prior.value)}.")
     if check.within_cap:
         said.append(
             f"Meanwhile, {rule_label(check.within_cap)} would have kept these rows within the "
@@ -144,8 +143,10 @@ def _why(check: CheckRecord) -> list[str]:
             f"{name} look {'more' if way > 0 else 'less'} positive"
             for name, way in cause.scores_moved.items()
         ]
+        rule = check.decision.pick.rule
+        what = "scores" if rule.columns == rule.models else "scores or the costs"
         return [
-            f"The scores within a class have moved: {listed(moves)} than they did in validation.",
+            f"The {what} within a class have moved: {listed(moves)} than they did in validation.",
             *[f"The share of positives has moved too, {shift}."] * cause.prior_moved,
             "A new threshold is not enough: the model needs new validation, on recent rows.",
         ]
@@ -156,6 +157,11 @@ def _why(check: CheckRecord) -> list[str]:
         ]
     steady = "Neither the share of positives nor the scores within a class have clearly moved."
     close = "The rule had little or no room within its limits from the start."
+    if check.decision.conditions.per_case and "expected_cost" in check.overall.worse:
+        return [
+            steady,
+            "Most likely the cases' own costs have risen: decide again, on recent rows.",
+        ]
     return [steady, *[close] * bool(check.overall.broken)]
 
 

@@ -35,7 +35,9 @@ def held_out_case(decision: Decision, source: Source) -> Case | None:
         return None
     sample, features = source.test.sample, source.test_features
     traits = {} if features is None else dict(features.items())
-    columns: dict[Any, Any] = traits | dict(sample.scores) | {_LABEL: sample.labels}
+    columns: dict[Any, Any] = (
+        traits | dict(sample.costs) | dict(sample.scores) | {_LABEL: sample.labels}
+    )
     beside = {"weights": sample.weights, "cluster": sample.clusters}
     names = {role: f"row's {role}" for role, values in beside.items() if values is not None}
     columns |= {name: beside[role] for role, name in names.items()}

@@ -47,14 +47,19 @@ def own_source() -> Source | None:
     return None if tab.kept(RECORD) else source_panel()
 
 
-def case_input(source: Source | None, top: Container, folds: Container) -> Case | None:
-    """What to check. The new rows are asked for in `top`, and the decision in `folds`."""
+def case_input(
+    source: Source | None, top: Container, folds: Container, below: Container
+) -> Case | None:
+    """Asks for new rows at the `top`, a record in `folds`, and conditions `below`."""
     with top:
         tip = "The scores that the rule reads, under the same names, and labels if you have them."
         file = kept_file_input("New rows, with or without labels", NEW_ROWS, FILE_TYPES, help=tip)
-    with folds.expander("Another decision", expanded=bool(tab.kept(RECORD) or tab.lost(RECORD))):
-        record = kept_file_input("A saved decision record", RECORD, ["json"])
-        options = _stated_options(source) if source else {}
+    in_use = bool(tab.kept(RECORD) or tab.lost(RECORD))
+    with folds.expander("Check a saved decision", expanded=in_use):
+        record = kept_file_input("Its record, in place of the decision on Decide", RECORD, ["json"])
+    if source:
+        with below.expander("The decision's conditions, as on Decide"):
+            options = _stated_options(source)
 
     if record:
         saved = remembered(record, "decision", lambda: decision_from_json(record.content))
@@ -67,7 +72,7 @@ def case_input(source: Source | None, top: Container, folds: Container) -> Case 
     if source.test is None:
         return None
     with top:
-        example = one_of("example", _EXAMPLES, "test").widget(
+        example = one_of("rows", _EXAMPLES, "test").widget(
             st.segmented_control,
             "Or see an example",
             list(_EXAMPLES),
@@ -80,7 +85,6 @@ def case_input(source: Source | None, top: Container, folds: Container) -> Case 
 
 
 def _stated_options(source: Source) -> dict[str, Any]:
-    st.caption("Or change the conditions of the decision on Decide.")
     stated = conditions_input(source)
     return stated | folded_input(source, stated)[0]
 

@@ -22,11 +22,11 @@ def check_view(source: Source | None) -> None:
 
 
 def _page(source: Source | None) -> None:
-    answer, top = st.columns([3, 2], gap="medium")
-    results = st.container()
-    folds = st.container(key="decide-folds")
+    answer, inputs = st.columns([3, 2], gap="medium")
+    top, folds = inputs.container(), inputs.container(key="decide-folds")
+    results, below = st.container(), st.container()
     try:
-        if (case := case_input(source, top, folds)) is None:
+        if (case := case_input(source, top, folds, below)) is None:
             answer.subheader("Does the rule still work?", anchor=False)
             answer.markdown(
                 "Upload rows that have come in since the rule was chosen. You will see whether it "
@@ -34,10 +34,8 @@ def _page(source: Source | None) -> None:
             )
             return
         answer.caption(f":material/database: {literal(case.caption)}")
-        with top:
-            split = st.container()
-            with st.expander("Labels, tolerance and prior"):
-                names, options = names_input(case, split, st.container()), judging_input()
+        with folds.expander("Labels, tolerance and prior"):
+            names, options = names_input(case, top, st.container()), judging_input()
         new, notes = rows_in(case.decision, case.table, names)
         check = run_check(case.decision, new, source=case.table.name, notes=notes, **options)
     except InputError as error:
