@@ -150,9 +150,13 @@ def _costly_picks_are_far(evidence: Evidence) -> tuple[Verdict, str]:
     )
 
 
+def _clear(lines: pd.DataFrame) -> pd.DataFrame:
+    return lines[holm(lines["p_value"].to_numpy()) < LEVEL]
+
+
 def _no_covariate_trend(evidence: Evidence) -> tuple[Verdict, str]:
     lines = [evidence.trend_lines(number) for number in (9, 14)]
-    clear = [each[holm(each["p_value"].to_numpy()) < LEVEL] for each in lines]
+    clear = [_clear(each) for each in lines]
     measured = (
         f"A clear trend shows in {len(clear[0])} of {len(lines[0])} panels in normalized cost, "
         f"and {len(clear[1])} of {len(lines[1])} in expected cost"
@@ -172,6 +176,17 @@ def _direction_turns(evidence: Evidence) -> tuple[Verdict, str]:
         f"Of {len(lines)} lines, {rises.sum()} rise and {(~rises).sum()} fall; "
         f"p is under {LEVEL} for {(lines['p_value'] < LEVEL).sum() or 'none'} of them."
     )
+
+
+def _simulated_sets_agree(evidence: Evidence) -> tuple[Verdict, str]:
+    verdict, measured = _matching_metric_wins(evidence, simulated=True)
+    try:
+        lines = evidence.trend_lines(18)
+    except Lacking:
+        return verdict, measured
+    clear = _clear(lines)
+    measured += f" Covariate shift shows a clear trend in {len(clear)} of {len(lines)} panels."
+    return ("in part" if verdict == "holds" and len(clear) else verdict), measured
 
 
 def _shift_matters_little(evidence: Evidence) -> tuple[Verdict, str]:
@@ -272,8 +287,9 @@ CLAIMS = (
     ),
     Claim(
         "The simulated sets show the same trends",
-        "There too, it must be best to select by the metric that will judge you.",
-        lambda evidence: _matching_metric_wins(evidence, simulated=True),
+        "There too, it must be best to select by the metric that will judge you. If covariate "
+        "shift is measured, no line of Figure 18 may show a clear trend.",
+        _simulated_sets_agree,
         figure=16,
     ),
     Claim(
@@ -286,7 +302,7 @@ CLAIMS = (
         "Smaller training sets cost more",
         "With the validation share fixed, ROCCH's mean cost must fall at each step.",
         _less_training_costs_more,
-        "summary",
+        figure=10,
     ),
     Claim(
         "Left open by the paper: ROCCH keeps its lead if the conditions are guessed wrongly",

@@ -58,7 +58,7 @@ class Evidence:
     def trend_lines(self, number: int) -> pd.DataFrame:
         """The fitted lines of one of the paper's figures, at equal costs."""
         figure = paper.FIGURES[number]
-        rows = self.at_equal_costs(self.rows(figure.metric, [ROCCH]))
+        rows = self.at_equal_costs(self.rows(figure.metric, [ROCCH], simulated=figure.simulated))
         require(rows["dataset"].nunique() > 2, "three data sets")
         if figure.shows == "traits":
             measured = self._here(self.run, "test_sets")
