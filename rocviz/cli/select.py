@@ -8,12 +8,14 @@ from threading import Thread
 
 from rocviz.cli.inputs import add_data_arguments, answered_by_flags, read_file, read_inputs
 from rocviz.cli.streams import prose_width
+from rocviz.core.errors import InputError
 from rocviz.core.roc.spaces import with_rows
 from rocviz.decision.exports import check_destination, export_suffix
 from rocviz.decision.making import decide, file_origin, with_error_bars
 from rocviz.decision.options import OPTIONS, request_from
 from rocviz.inputs.roles.unlabelled import named_scores
 from rocviz.report.code.dialects import DIALECTS, dialect_named
+from rocviz.report.manager import ReportOptions
 from rocviz.report.terminal import decision_text
 
 _GROUPS = {
@@ -63,6 +65,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "threshold's rates (.csv); may be repeated",
     )
     add("--dialect", metavar="NAME", help=f"the database of the .sql: {', '.join(DIALECTS)}")
+    add("--title", metavar="TEXT", help="the report's title")
+    add("--currency", metavar="UNIT", help="the costs' unit in the report, such as $ or EUR")
+    add("--positive-name", metavar="WORD", help="the report's word for a positive, such as fraud")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -89,7 +94,7 @@ def run(arguments: argparse.Namespace) -> None:
         progress=_show_progress if sys.stderr.isatty() else None,
     )
     for path in arguments.export:
-        decision.save(path, dialect=arguments.dialect)
+        decision.save(path, dialect=arguments.dialect, **_report_options(arguments))
 
     print(
         decision.to_json()
@@ -98,7 +103,19 @@ def run(arguments: argparse.Namespace) -> None:
     )
 
 
+def _report_options(arguments: argparse.Namespace) -> ReportOptions:
+    return ReportOptions(
+        title=arguments.title, currency=arguments.currency, positive_name=arguments.positive_name
+    )
+
+
 def _check_exports(arguments: argparse.Namespace) -> None:
+    if any(_report_options(arguments).values()) and ".html" not in map(
+        export_suffix, arguments.export
+    ):
+        raise InputError(
+            "--title, --currency and --positive-name are for the report. Add --export report.html."
+        )
     dialect_named(arguments.dialect)
     for path in arguments.export:
         export_suffix(path)

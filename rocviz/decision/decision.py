@@ -29,6 +29,7 @@ from rocviz.inputs.arrays import Scores, scores_from
 from rocviz.record.record import Record
 from rocviz.record.writing import record_to_dict
 from rocviz.report.code import python_code, sql_code
+from rocviz.report.manager import ReportOptions, Vocabulary
 from rocviz.report.sections import EFFECT, REACH
 from rocviz.report.terminal import decision_text
 
@@ -37,6 +38,8 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
     from rocviz.decision.checking import Check
+_MOST_CURVES = 30
+"""More would take the report past 1 MB."""
 
 
 class Decision(Record):
@@ -275,23 +278,58 @@ class Decision(Record):
         """
         return sql_code(self.pick.rule, self.origin.conversions, dialect)
 
-    def to_html(self) -> str:
-        """A report in one file. That of a loaded decision has no figures."""
+    def to_html(
+        self,
+        *,
+        title: str | None = None,
+        currency: str | None = None,
+        positive_name: str | None = None,
+    ) -> str:
+        """A report in one file: a page for a manager, the live view, and the statistics.
+
+        Parameters
+        ----------
+        title : str, optional
+        currency : str, optional
+            The costs' unit, such as "$" or "EUR".
+        positive_name : str, optional
+            What a positive is, such as "fraud".
+
+        Examples
+        --------
+        >>> import rocviz
+        >>> decision = rocviz.select([1, 1, 0, 0], [0.9, 0.6, 0.4, 0.1], prior=0.1, cost_fn=50)
+        >>> "fraud cases caught" in decision.to_html(currency="$", positive_name="fraud")
+        True
+        """
         from rocviz.report.html import report_html
 
-        figures = {EFFECT: self.figure(), REACH: self.map_figure()} if self.rows else {}
-        return report_html(self, figures)
+        words = Vocabulary(title, currency, positive_name)
+        return report_html(self, words, self._live_view(), self._report_figures())
 
-    def to_bytes(self, suffix: str, *, dialect: str | None = None) -> bytes:
+    def to_bytes(
+        self, suffix: str, *, dialect: str | None = None, **report: Unpack[ReportOptions]
+    ) -> bytes:
         """What `save` writes to a file that ends in `suffix`."""
-        self._writer(suffix, dialect)(buffer := io.BytesIO())
+        self._writer(suffix, dialect, report)(buffer := io.BytesIO())
         return buffer.getvalue()
 
-    def save(self, path: str | PathLike[str], *, dialect: str | None = None) -> None:
-        """Write the record (.json), code (.py, .sql), report (.html) or every threshold (.csv)."""
-        write_file(Path(path), self._writer(export_suffix(Path(path)), dialect))
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        dialect: str | None = None,
+        **report: Unpack[ReportOptions],
+    ) -> None:
+        """Write the record (.json), code (.py, .sql), report (.html) or every threshold (.csv).
 
-    def _writer(self, suffix: str, dialect: str | None) -> Callable[[BinaryIO], object]:
+        A report takes the keywords of `to_html`.
+        """
+        write_file(Path(path), self._writer(export_suffix(Path(path)), dialect, report))
+
+    def _writer(
+        self, suffix: str, dialect: str | None, report: ReportOptions
+    ) -> Callable[[BinaryIO], object]:
         """An export that is refused is refused here, before any file is touched."""
         if suffix == ".csv":
             from rocviz.report.thresholds import write_thresholds
@@ -300,12 +338,31 @@ class Decision(Record):
             return partial(write_thresholds, space, self.pick.rule, self.conditions)
         makers: dict[str, Callable[[], str]] = {
             ".json": self.to_json,
-            ".html": self.to_html,
+            ".html": partial(self.to_html, **report),
             ".py": self.to_python,
             ".sql": partial(self.to_sql, dialect),
         }
         content = (makers[suffix]().rstrip("\n") + "\n").encode()
         return lambda file: file.write(content)
+
+    def _live_view(self) -> Data:
+        from rocviz.report.live_view import live_view
+
+        rows = self.rows
+        return live_view(self, rows and rows.validation, rows and rows.test)
+
+    def _report_figures(self) -> dict[str, "go.Figure"]:
+        """What the live view does not show: the limits and ranges, and the map of winners."""
+        request, figures = self.request, {}
+        if (
+            self.rows
+            and (request.limits or request.ranges)
+            and len(self.data.models) <= _MOST_CURVES
+        ):
+            figures[EFFECT] = self.figure()
+        if self.rows and request.aim == "cost":
+            figures[REACH] = self.map_figure()
+        return figures
 
     def to_text(self, *, details: bool = False) -> str:
         """What the command prints, and with `details` all that `--details` adds."""
@@ -320,4 +377,4 @@ class Decision(Record):
     def _repr_html_(self) -> str:
         from rocviz.report.html import notebook_html
 
-        return notebook_html(self)
+        return notebook_html(self, self._live_view())

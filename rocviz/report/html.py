@@ -3,74 +3,64 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
-from functools import cache
 from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from rocviz.core.errors import InputError
+from rocviz.core.phrases import rule_label
 from rocviz.core.rules.classifier import ClassifierRule
+from rocviz.figures.still import still_svg
+from rocviz.live.rules import Json
 from rocviz.record.record import Record
 from rocviz.report import sections, tables
 from rocviz.report.code import python_code, sql_code
+from rocviz.report.manager import Vocabulary, first_page
 from rocviz.report.methods import assumptions, methods
+from rocviz.report.pages import what_explore_holds
+from rocviz.report.rendering import render
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 
-def report_html(record: Record, figures: Mapping[str, "go.Figure"]) -> str:
-    """With `figures` by section. The report holds plotly.js itself, and so needs no network."""
-    from plotly.offline import get_plotlyjs
-
-    rule, code = record.pick.rule, {}
-    if not isinstance(rule, ClassifierRule):
-        conversions = record.origin.conversions
-        code = {"Python": python_code(rule, conversions)}
-        with suppress(InputError):  # some names can be quoted for a named database only
-            code["SQL"] = sql_code(rule, conversions)
-    return (
-        _templates()
-        .get_template("report.html")
-        .render(
-            record=record,
-            today=date.today().isoformat(),
-            grounds=sections.grounds(record),
-            sections=sections.sections(record),
-            plotly_js=get_plotlyjs() if figures else "",
-            figures={title: _figure_html(figure) for title, figure in figures.items()},
-            assumptions=assumptions(record),
-            methods=methods(record),
-            code=code,
-        )
+def report_html(
+    record: Record, words: Vocabulary, view: Json, figures: Mapping[str, "go.Figure"]
+) -> str:
+    """A page for a manager, the live `view`, and the statistics, with `figures` by section."""
+    return render(
+        "report.html",
+        record=record,
+        title=words.title,
+        today=date.today().isoformat(),
+        page=first_page(record, words),
+        decided=rule_label(record.pick.rule),
+        view=view,
+        holds=what_explore_holds(view["content"]),
+        sections=sections.sections(record),
+        figures={title: still_svg(figure, title) for title, figure in figures.items()},
+        assumptions=assumptions(record),
+        methods=methods(record),
+        code=_code(record),
     )
 
 
-def notebook_html(record: Record) -> str:
+def notebook_html(record: Record, view: Json) -> str:
+    """The live view has a frame to itself, so that its styles and the notebook's stay apart."""
     folded = sections.sections(record, quick=True)
-    return (
-        _templates()
-        .get_template("notebook.html")
-        .render(
-            record=record,
-            grounds=sections.grounds(record),
-            measures=tables.measures_table(record),
-            sections=folded | {sections.EFFECT: folded[sections.EFFECT][1:]},
-        )
+    return render(
+        "notebook.html",
+        record=record,
+        grounds=sections.grounds(record),
+        measures=tables.measures_table(record),
+        frame=render("frame.html", view=view),
+        sections=folded | {sections.EFFECT: folded[sections.EFFECT][1:]},
     )
 
 
-@cache
-def _templates() -> Environment:
-    return Environment(
-        loader=PackageLoader("rocviz.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-
-
-def _figure_html(figure: "go.Figure") -> str:
-    config = {"displayModeBar": False, "showSendToCloud": False}
-    return str(figure.to_html(full_html=False, include_plotlyjs=False, config=config))
+def _code(record: Record) -> dict[str, str]:
+    rule, conversions = record.pick.rule, record.origin.conversions
+    if isinstance(rule, ClassifierRule):
+        return {}
+    code = {"Python": python_code(rule, conversions)}
+    with suppress(InputError):  # some names can be quoted for a named database only
+        code["SQL"] = sql_code(rule, conversions)
+    return code

@@ -14,3 +14,14 @@ def saved_page(
     today = date.today().isoformat()
     fields = {"title": title, "holds": holds, "glossary": glossary, "today": today}
     return render("page.html", scene=scene, saved=saved, **fields)
+
+
+def what_explore_holds(content: Json) -> str:
+    """What a file with this scene reveals of the data."""
+    if not any("thresholds" in model for model in content["models"]):
+        return "It holds the classifiers' names and rates, and no rows."
+    return (
+        "It holds no rows, ids or features. It reveals the models' names, the size of each class, "
+        "and how many of each class score above each of a few hundred thresholds. With few rows, "
+        "that comes close to listing the scores of each class."
+    )

@@ -13,9 +13,10 @@ from rocviz.decision.exports import EXPORTS
 from rocviz.learning.training import Fit
 from rocviz.report import methods as paragraph
 from rocviz.report.code.dialects import DIALECTS
+from rocviz.report.manager import ReportOptions
 from rocviz.report.pipelines import pipeline_bytes, scoring_code
 from rocviz.ui.decide.error_bars import comparison_of
-from rocviz.ui.state.settings import one_of
+from rocviz.ui.state.settings import Setting, one_of
 from rocviz.ui.state.source import Source
 from rocviz.ui.widgets.text import literal
 
@@ -23,7 +24,7 @@ MOST_SCORES = 3_000_000
 """A download is held in memory, and the table of thresholds takes about 150 bytes a score."""
 _LONG_CODE = 20
 _RECORDS = (
-    (".html", "Report (HTML)", "One file, with figures and assumptions."),
+    (".html", "Report (HTML)", "One file: a page for a manager, live sliders, and the statistics."),
     (".json", "Decision record (JSON)", "`rocviz apply` replays it on a file."),
 )
 
@@ -32,9 +33,11 @@ def exports_section(decision: Decision, source: Source) -> None:
     space = source.validation
     too_many = isinstance(space, ScoreSpace) and len(space.sample) * len(space.models) > MOST_SCORES
     fits = [fit for fit in source.fits if fit.model.title in decision.pick.rule.models]
-    with st.container(horizontal=True):
+    buttons = st.container(horizontal=True)
+    report = _report_input(costed=decision.request.aim == "cost")
+    with buttons:
         for suffix, label, tip in _RECORDS:
-            _button(partial(_with_comparison, decision, source, suffix), suffix, label, tip)
+            _button(partial(_with_comparison, decision, source, suffix, report), suffix, label, tip)
         table = partial(decision.to_bytes, ".csv")
         _button(table, ".csv", "Every threshold (CSV)", "Rates and cost of each.", too_many)
         for fit in fits:
@@ -73,6 +76,19 @@ def exports_section(decision: Decision, source: Source) -> None:
             scoring.code(scoring_code(files, (fit.pipeline for fit in fits)), "python")
 
 
+def _report_input(*, costed: bool) -> ReportOptions:
+    def box(name: str, label: str, example: str, disabled: bool = False) -> str:
+        options = {"placeholder": example, "max_chars": 120, "disabled": disabled}
+        return Setting(name, "", str).widget(st.text_input, label, **options)
+
+    with st.expander("Word the report for its readers"), st.container(horizontal=True):
+        return ReportOptions(
+            title=box("title", "Title", "Card fraud: the new rule"),
+            currency=box("currency", "Currency", "$ or EUR", disabled=not costed),
+            positive_name=box("positive-name", "Word for a positive", "fraud"),
+        )
+
+
 def _dialect_input() -> str:
     return one_of("dialect", DIALECTS, "standard").widget(
         st.segmented_control,
@@ -84,11 +100,13 @@ def _dialect_input() -> str:
     )
 
 
-def _with_comparison(decision: Decision, source: Source, suffix: str) -> bytes:
+def _with_comparison(
+    decision: Decision, source: Source, suffix: str, report: ReportOptions
+) -> bytes:
     """A file holds the same whichever folds are open."""
     with suppress(InputError):  # classifiers, or too few rows, have no AUCs to compare
         decision = decision.with_statistics(comparison=comparison_of(source))
-    return decision.to_bytes(suffix)
+    return decision.to_bytes(suffix, **report)
 
 
 def _button(

@@ -1,0 +1,55 @@
+"""A decision's live view: Explore at its conditions, with the decided rule always in sight."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+
+from rocviz.core.phrases import rule_label
+from rocviz.core.roc.spaces import ClassifierSpace, RocSpace
+from rocviz.core.rules.base import Rule
+from rocviz.core.rules.classifier import ClassifierRule
+from rocviz.core.rules.constant import ConstantRule
+from rocviz.live.explore import Words, explore_scene, explore_values
+from rocviz.live.rules import Json
+from rocviz.record.record import Record
+
+_MOST_CORNERS = 300
+_HULL_ONLY = (
+    "A saved decision holds the corners of the hull, but not the thresholds of all of them. "
+    "This view shows those corners, as measured."
+)
+
+
+def live_view(record: Record, validation: RocSpace | None, test: RocSpace | None) -> Json:
+    """What `assets/live/offline/explore.js` reads. A loaded decision has no `validation`."""
+    words, decided = Words(prior_mark="as decided"), record.pick.rule
+    if validation is None:
+        validation, decided = _stored_corners(record)
+        words = replace(words, notes=(_HULL_ONLY,))
+    scene = explore_scene(
+        validation,
+        test,
+        prior=record.conditions.prior,
+        every_selector=False,
+        decided=decided,
+        words=words,
+    )
+    values = explore_values(record.conditions, record.request.metric)
+    return {"content": json.loads(scene), "values": values}
+
+
+def _stored_corners(record: Record) -> tuple[ClassifierSpace, Rule]:
+    """The hull's corners and the pick as classifiers, named by their rules where known."""
+    known = [*record.baselines.values(), *record.robustness.stretch, *record.picks.values()]
+    names = {(pick.fpr, pick.tpr): rule_label(pick.rule) for pick in known}
+    corners = record.hull[1:-1]
+    step = len(corners) // _MOST_CORNERS + 1
+    points = {
+        names.get(corner, f"the rule at corner {number}"): corner
+        for number, corner in list(enumerate(corners, start=2))[::step]
+    }
+    pick, label = record.pick, rule_label(record.pick.rule)
+    points = {label: (pick.fpr, pick.tpr)} | points
+    space = ClassifierSpace(list(points), *np.array(list(points.values())).T)
+    return space, pick.rule if isinstance(pick.rule, ConstantRule) else ClassifierRule(label)
