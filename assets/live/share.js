@@ -42,20 +42,13 @@ export function linkButton(parameters, whatItOpens) {
  * "Save as page". Python makes the file, behind the hidden button of rocviz.ui.widgets.saving.
  * `whatItHolds` says what the file reveals.
  */
-export function saveButton(root, whatItHolds) {
+export function saveButton(whatItHolds) {
   const about = `One HTML file whose sliders work offline, with no Python. ${whatItHolds}`;
   const shown = card("live-saved", element("p", {}, about), element("p", {}, EMBEDDING));
 
-  /** A value typed just before the click must reach Python first. */
-  function saveOnceSettled() {
-    if (root.dataset.settled !== "true") {
-      return root.isConnected && setTimeout(saveOnceSettled, 50);
-    }
-    document.querySelector(".st-key-save-page button").click();
-  }
   function onclick() {
     shown.showPopover();
-    saveOnceSettled();
+    document.querySelector(".st-key-save-page button").click();
   }
   const attributes = { type: "button", name: "save", title: about, onclick };
   return [element("button", attributes, "Save as page"), shown];

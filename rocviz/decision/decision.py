@@ -349,7 +349,7 @@ class Decision(Record):
         from rocviz.report.live_view import live_view
 
         rows = self.rows
-        return live_view(self, rows and rows.validation, rows and rows.test)
+        return live_view(self, rows.validation, rows.test) if rows else live_view(self, None, None)
 
     def _report_figures(self) -> dict[str, "go.Figure"]:
         """What the live view does not show: the limits and ranges, and the map of winners."""

@@ -15,7 +15,6 @@ from rocviz.report import sections, tables
 from rocviz.report.code import python_code, sql_code
 from rocviz.report.manager import Vocabulary, first_page
 from rocviz.report.methods import assumptions, methods
-from rocviz.report.pages import what_explore_holds
 from rocviz.report.rendering import render
 
 if TYPE_CHECKING:
@@ -34,7 +33,6 @@ def report_html(
         page=first_page(record, words),
         decided=rule_label(record.pick.rule),
         view=view,
-        holds=what_explore_holds(view["content"]),
         sections=sections.sections(record),
         figures={title: still_svg(figure, title) for title, figure in figures.items()},
         assumptions=assumptions(record),

@@ -13,17 +13,18 @@ from rocviz.core.rules.constant import ConstantRule
 from rocviz.live.explore import Words, explore_scene, explore_values
 from rocviz.live.rules import Json
 from rocviz.record.record import Record
+from rocviz.report.pages import what_explore_holds
 
 _MOST_CORNERS = 300
 _HULL_ONLY = (
-    "A saved decision holds the corners of the hull, but not the thresholds of all of them. "
-    "This view shows those corners, as measured."
+    "A saved decision holds only the corners of the hull, and not every corner's threshold."
 )
 
 
 def live_view(record: Record, validation: RocSpace | None, test: RocSpace | None) -> Json:
     """What `assets/live/offline/explore.js` reads. A loaded decision has no `validation`."""
     words, decided = Words(prior_mark="as decided"), record.pick.rule
+    loaded = validation is None
     if validation is None:
         validation, decided = _stored_corners(record)
         words = replace(words, notes=(_HULL_ONLY,))
@@ -36,7 +37,9 @@ def live_view(record: Record, validation: RocSpace | None, test: RocSpace | None
         words=words,
     )
     values = explore_values(record.conditions, record.request.metric)
-    return {"content": json.loads(scene), "values": values}
+    content, holds = json.loads(scene), what_explore_holds(validation)
+    content["help"]["lacking"] = ""  # about selectors that this view does not offer
+    return {"content": content, "values": values, "holds": holds, "loaded": loaded}
 
 
 def _stored_corners(record: Record) -> tuple[ClassifierSpace, Rule]:

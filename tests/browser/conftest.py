@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -6,6 +7,18 @@ from playwright.sync_api import expect
 from tests.browser import driver
 
 expect.set_options(timeout=driver.PATIENCE / 2)
+
+
+@pytest.fixture(scope="session")
+def require():
+    """Skips the test without these programs, and in CI fails it."""
+
+    def require(*programs):
+        if missing := [program for program in programs if shutil.which(program) is None]:
+            reason = f"not on PATH: {', '.join(missing)}; .ci/run names Debian's packages"
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+    return require
 
 
 @pytest.fixture(scope="package")

@@ -248,3 +248,23 @@ def test_a_link_restores_the_draw_and_hides_the_answer(page, server, browser):
     for panel in student.locator(".lesson-panel").all():
         assert 300 < panel.bounding_box()["width"] <= driver.PHONE["width"]
     student.context.close()
+
+
+def test_each_link_of_the_class_plan_opens_its_step(page, server):
+    plan = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    links = re.findall(r"\]\(http://localhost:8501(\S+?)\)", plan)
+    steps = [line for line in plan.splitlines() if re.match(r"\| \d", line)]
+    assert len(steps) == 6 and all("http://localhost" in step for step in steps)
+    for link in links:
+        state = {name: text for name, (text,) in parse_qs(urlsplit(link).query).items()}
+        if number := int(state.pop("lesson", 0)):
+            controls = {each.name: each for each in LESSONS[number].controls(example.made_up())}
+            for name, text in state.items():
+                controls[name].parse(text)
+
+    page.goto(server + next(link for link in links if link in steps[-1] and "classifiers" in link))
+    answer = int(re.search(r"Over (\d+) false alarms", steps[-1])[1])
+    expect(page.locator(".live-sentence")).to_contain_text("Flag nobody")
+    for cost, start in ((answer + 0.1, "Use screening"), (answer - 0.1, "Flag nobody")):
+        type_value(page, "fn", str(cost))
+        expect(page.locator(".live-sentence")).to_contain_text(start)

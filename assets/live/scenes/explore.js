@@ -20,10 +20,10 @@ import { selectorTable } from "../explore/selector-table.js";
 import { oneIn, percent, significant } from "../format.js";
 import { slope, stepAt } from "../formulas.js";
 import { presentation } from "../present.js";
-import { linkButton } from "../share.js";
+import { linkButton, saveButton } from "../share.js";
 
 const QUESTION = "Which model and threshold should run, at this prior and these costs?";
-const DEFAULTS = { fn: 1, fp: 1, metric: "expected", all: true, panel: "cost", iso: "" };
+const DEFAULTS = { fn: 1, fp: 1, metric: "expected", all: true, panel: "cost", iso: "", distance: false };
 const RARE = 0.02; // a prior below this gets log axes, unless the user has said otherwise
 const PANELS = {
   cost: { label: "Cost curve", build: costCurve, lesson: "cost-space" },
@@ -112,6 +112,7 @@ export function mount(root, sent, host) {
         `Prior ${percent(prior, 4)}; ${costs}. The pictures are as measured.`,
       ]);
     }),
+    store.hosted && saveButton(page.holds),
     presenting.button,
   ];
 

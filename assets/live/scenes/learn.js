@@ -39,7 +39,7 @@ export function mount(root, content, store) {
   const tools = [
     linkButton(inLink, "It opens this very picture, with the answer hidden."),
     downloadButtons(`rocviz-${content.name}`, () => pictureFile(stage, content.title)),
-    store.hosted && saveButton(root, content.holds),
+    store.hosted && saveButton(content.holds),
     paging.presentButton,
   ];
   const body = element(

@@ -3,6 +3,7 @@
 from rocviz.core.numbers import percent
 from rocviz.live.explore import Words, explore_scene
 from rocviz.live.rules import Json
+from rocviz.report.pages import what_explore_holds
 from rocviz.ui.sidebar.opening import EXAMPLES
 from rocviz.ui.state.cache import remembered
 from rocviz.ui.state.conditions import own_prior
@@ -19,6 +20,7 @@ def scene_content(
 
     def build() -> str:
         page: Json = {"lessons": LESSONS, "droppable": uploaded, "dropped": dropped}
+        page["holds"] = what_explore_holds(source.validation)
         if not uploaded:
             page["examples"] = [vars(example) for example in EXAMPLES.values()]
         return explore_scene(

@@ -1,5 +1,6 @@
 """Explore's live view, and the settings that it keeps in the address."""
 
+from functools import partial
 from typing import Any
 
 from rocviz.core.conditions import Metric
@@ -7,6 +8,7 @@ from rocviz.core.methods.isometrics import MEASURES
 from rocviz.core.methods.oracle import ORACLE, Oracle
 from rocviz.core.rules.base import Rule
 from rocviz.live.explore import exact_picks, shown_selectors
+from rocviz.report.pages import explore_page, what_explore_holds
 from rocviz.study.plan import UPLOAD
 from rocviz.ui.explore.actions import act, turn_page
 from rocviz.ui.explore.examples import shown_example
@@ -18,6 +20,7 @@ from rocviz.ui.state.settings import Setting, one_of, switch
 from rocviz.ui.state.source import Source
 from rocviz.ui.state.yours import YOURS
 from rocviz.ui.widgets.live import live
+from rocviz.ui.widgets.saving import offer_page
 
 _VIEWS: list[Setting[Any]] = [
     *map(switch, ("zoom", "test", "distance")),
@@ -56,6 +59,8 @@ def explore_view(source: Source) -> None:
     content = scene_content(source, every_selector=values["all"], uploaded=uploaded)
     exact = exact_picks(source.validation, source.test, rules)
     live("explore", content, values, key="explore", on_change=receive, exact=exact)
+    about = {"title": f"rocviz: {source.title}", "holds": what_explore_holds(source.validation)}
+    offer_page(partial(explore_page, content, values | {"present": False}, **about), "explore.html")
 
 
 def _rules(source: Source, every_selector: bool, metric: Metric) -> dict[str, Rule]:

@@ -64,7 +64,6 @@ def lesson_view() -> None:
         _LESSON.receive(wanted)
         _PRESENT.receive(changed.get(_PRESENT.name))
 
-    # Before the lesson, so that the page on offer is never older than the picture.
     chosen = {n: {s.name: s.last() for s in _settings(n, example)} for n in LESSONS}
     offer_page(partial(lessons_page, example, number, chosen), "roc-lessons.html")
     content = lesson_content(number, example, values.get("seed", 0))
