@@ -60,7 +60,7 @@ def picked(engine):
 
 def test_explore_follows_a_drag_before_python_hears_of_it(engine, server):
     sample = opening_source().validation.sample
-    engine.open(server)
+    engine.open(f"{server}/?seed=0&fn=3")
     settled(engine)
     for selector in ('input[name="prior"]', ".live-cost"):
         rules = set()

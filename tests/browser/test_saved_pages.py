@@ -33,7 +33,7 @@ def lessons(tmp_path_factory):
 @pytest.fixture(scope="module")
 def explore(browser, server, tmp_path_factory):
     page = driver.new_page(browser)
-    page.goto(server)
+    page.goto(f"{server}/?seed=0")
     ready(page)
     page.fill('[name="fp-exact"]', "2")
     with page.expect_download() as download:
@@ -158,14 +158,13 @@ def test_librsvg_draws_a_download_as_the_browser_does(page, require, lessons, ex
 
     for path, query in ((lessons, "?lesson=3"), (lessons, "?lesson=4"), (explore, "")):
         open_offline(page, path, query)
-        ready(page) if path == explore else page.wait_for_selector(".lesson-moving text")
+        page.wait_for_selector(".lesson-moving text, .live-tag")
         own = blurred(downloaded("png"))
         size = [f"--{side}={own.shape[axis]}" for axis, side in enumerate(("height", "width"))]
         drawn = subprocess.run(
             ["rsvg-convert", *size], input=downloaded("svg"), capture_output=True, check=True
         )
-        print(abs(blurred(drawn.stdout) - own).max())
-        assert abs(blurred(drawn.stdout) - own).max() < 40, query
+        assert abs(blurred(drawn.stdout) - own).max() < 25, query
 
 
 @pytest.mark.parametrize("loaded", [False, True])
