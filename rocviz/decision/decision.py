@@ -345,7 +345,7 @@ class Decision(Record):
         content = (makers[suffix]().rstrip("\n") + "\n").encode()
         return lambda file: file.write(content)
 
-    def _live_view(self) -> Data:
+    def _live_view(self) -> Data | None:
         from rocviz.report.live_view import live_view
 
         rows = self.rows
@@ -353,14 +353,12 @@ class Decision(Record):
 
     def _report_figures(self) -> dict[str, "go.Figure"]:
         """What the live view does not show: the limits and ranges, and the map of winners."""
-        request, figures = self.request, {}
-        if (
-            self.rows
-            and (request.limits or request.ranges)
-            and len(self.data.models) <= _MOST_CURVES
-        ):
+        if self.rows is None or isinstance(self.pick.rule, SavingRule):
+            return {}
+        request, per_case, figures = self.request, self.conditions.per_case, {}
+        if (request.limits or request.ranges or per_case) and len(self.data.models) <= _MOST_CURVES:
             figures[EFFECT] = self.figure()
-        if self.rows and request.aim == "cost":
+        if request.aim == "cost" and not per_case:
             figures[REACH] = self.map_figure()
         return figures
 

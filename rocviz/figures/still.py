@@ -76,8 +76,10 @@ def _axes(x_axis: Any, y_axis: Any, x: Scale, y: Scale) -> str:
         _tag("path", d="".join(grid), stroke=GRID),
         *(_text(words, x=at, y=_SIDE + 18) for at, words in across),
         *(_text(words, x=-6, y=at + 4, text_anchor="end") for at, words in up),
-        _text(x_axis.title.text, x=_SIDE / 2, y=_SIDE + 42),
-        _text(y_axis.title.text, transform=f"translate(-52,{_SIDE / 2}) rotate(-90)"),
+        _text(html.unescape(x_axis.title.text), x=_SIDE / 2, y=_SIDE + 42),
+        _text(
+            html.unescape(y_axis.title.text), transform=f"translate(-52,{_SIDE / 2}) rotate(-90)"
+        ),
         text_anchor="middle",
     )
 
@@ -88,7 +90,7 @@ def _shape(trace: Any, xs: Floats, ys: Floats) -> str:
         return _markers(trace.marker, points)
     steps, pen = [], "M"
     for point, before in zip(points, [None, *points], strict=False):
-        if np.isnan(point[0]):
+        if not np.isfinite(point).all():
             pen = "M"
         elif point != before:
             steps.append(f"{pen}{point[0]:g},{point[1]:g}")

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from rocviz.core.errors import InputError
 from rocviz.core.phrases import rule_label
 from rocviz.core.rules.classifier import ClassifierRule
+from rocviz.core.rules.saving import SavingRule
+from rocviz.figures.boundary import boundary_alone
 from rocviz.figures.still import still_svg
 from rocviz.live.rules import Json
 from rocviz.record.record import Record
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def report_html(
-    record: Record, words: Vocabulary, view: Json, figures: Mapping[str, "go.Figure"]
+    record: Record, words: Vocabulary, view: Json | None, figures: Mapping[str, "go.Figure"]
 ) -> str:
     """A page for a manager, the live `view`, and the statistics, with `figures` by section."""
     return render(
@@ -33,6 +35,7 @@ def report_html(
         page=first_page(record, words),
         decided=rule_label(record.pick.rule),
         view=view,
+        boundary=_boundary(record),
         sections=sections.sections(record),
         figures={title: still_svg(figure, title) for title, figure in figures.items()},
         assumptions=assumptions(record),
@@ -41,7 +44,7 @@ def report_html(
     )
 
 
-def notebook_html(record: Record, view: Json) -> str:
+def notebook_html(record: Record, view: Json | None) -> str:
     """The live view has a frame to itself, so that its styles and the notebook's stay apart."""
     folded = sections.sections(record, quick=True)
     return render(
@@ -49,9 +52,16 @@ def notebook_html(record: Record, view: Json) -> str:
         record=record,
         grounds=sections.grounds(record),
         measures=tables.measures_table(record),
-        frame=render("frame.html", view=view),
+        frame=view and render("frame.html", view=view),
+        boundary=_boundary(record),
         sections=folded | {sections.EFFECT: folded[sections.EFFECT][1:]},
     )
+
+
+def _boundary(record: Record) -> str | None:
+    if not isinstance(rule := record.pick.rule, SavingRule):
+        return None
+    return still_svg(boundary_alone(rule, record.data.example_costs), "Where the rule flags")
 
 
 def _code(record: Record) -> dict[str, str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rocviz.core.conditions import Conditions
 from rocviz.core.phrases import rule_label
 from rocviz.core.roc.spaces import ClassifierSpace, RocSpace
 from rocviz.core.rules.base import Rule
@@ -16,27 +17,36 @@ from rocviz.record.record import Record
 from rocviz.report.pages import what_explore_holds
 
 _MOST_CORNERS = 300
+_NET_COSTS = "Costs here are those above a perfect classifier's."
 _HULL_ONLY = (
     "A saved decision holds only the corners of the hull, and not every corner's threshold."
 )
 
 
-def live_view(record: Record, validation: RocSpace | None, test: RocSpace | None) -> Json:
-    """What `assets/live/offline/explore.js` reads. A loaded decision has no `validation`."""
-    words, decided = Words(prior_mark="as decided"), record.pick.rule
+def live_view(record: Record, validation: RocSpace | None, test: RocSpace | None) -> Json | None:
+    """What `assets/live/offline/explore.js` reads. A loaded decision has no `validation`.
+
+    There is none with a cost for each case, which no slope stands for.
+    """
+    if record.conditions.per_case:
+        return None
+    words, decided, at = Words(prior_mark="as decided"), record.pick.rule, record.conditions
+    if at.cost_tp or at.cost_tn:
+        sliders = {"fn_slider": "A miss, less a catch", "fp_slider": "A false alarm, net"}
+        words = Words(words.prior_mark, None, (_NET_COSTS,), **sliders)
     loaded = validation is None
     if validation is None:
         validation, decided = _stored_corners(record)
-        words = replace(words, notes=(_HULL_ONLY,))
+        words = replace(words, notes=(*words.notes, _HULL_ONLY))
     scene = explore_scene(
         validation,
         test,
-        prior=record.conditions.prior,
+        prior=at.prior,
         every_selector=False,
         decided=decided,
         words=words,
     )
-    values = explore_values(record.conditions, record.request.metric)
+    values = explore_values(Conditions(at.prior, at.gain, at.loss), record.request.metric)
     content, holds = json.loads(scene), what_explore_holds(validation)
     content["help"]["lacking"] = ""  # about selectors that this view does not offer
     return {"content": content, "values": values, "holds": holds, "loaded": loaded}

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypedDict
 
+from rocviz.core.case_costs import Cost
 from rocviz.core.numbers import percent, significant
 from rocviz.core.phrases import RIVALS
 from rocviz.core.ranges import Span
@@ -13,6 +14,7 @@ from rocviz.core.stats.binomial import Interval
 from rocviz.record.record import CURRENT, Record
 from rocviz.report import holding, wording
 from rocviz.report.layout import count, span_ends
+from rocviz.report.money import cost_words
 
 
 class ReportOptions(TypedDict, total=False):
@@ -69,8 +71,9 @@ class FirstPage:
 def first_page(record: Record, words: Vocabulary) -> FirstPage:
     costed = record.request.aim == "cost"
     action = record.sentence
-    if words.positive_name:
-        action = f" of {words.positives}, and ".join(action.rsplit(" of positives, and ", 1))
+    if name := (words.positive_name or "").strip():
+        action = action.replace(" of positives,", f" of {words.positives},")
+        action = action.replace("the chance of a positive ", f"the chance of {name} ")
     return FirstPage(
         action=action,
         grounds=[_conditions(record, words), *wording.reasons(record)],
@@ -91,12 +94,11 @@ def _card(
 
 
 def _conditions(record: Record, words: Vocabulary) -> str:
-    at = record.conditions
-    share = f"This takes {words.positives} to be {percent(at.prior, 4)} of all"
-    if record.request.aim != "cost":
-        return f"{share}."
-    miss, alarm = words.money(at.cost_fn, 6), words.money(at.cost_fp, 6)
-    return f"{share}, a miss to cost {miss}, and a false alarm {alarm}."
+    def amount(cost: Cost) -> str:
+        return cost_words(cost) if isinstance(cost, str) else words.money(cost, 6)
+
+    positives = words.positives
+    return wording.conditions_sentence(record, positives[0].upper() + positives[1:], amount)
 
 
 def _counts(record: Record, words: Vocabulary) -> list[Card]:
@@ -162,10 +164,13 @@ def _look_again(record: Record, words: Vocabulary) -> list[str]:
         if moves := _leaving(band.prior, 1, percent, "falls below", "rises above"):
             found.append(f"If {share} {moves}. It is taken to be {now}.")
         if moves := _leaving(band.cost_ratio, math.inf, significant, "less than", "more than"):
+            net = ", each net of a right answer's cost" * bool(at.cost_tp or at.cost_tn)
             found.append(
-                f"If a miss comes to cost {moves} times as much as a false alarm. It is taken to "
-                f"cost {significant(at.cost_ratio)} times as much."
+                f"If a miss comes to cost {moves} times as much as a false alarm{net}. It is "
+                f"taken to cost {significant(at.cost_ratio)} times as much."
             )
+    elif at.per_case:
+        found.append(f"If {share} moves away from {now}, or the way that cases are costed changes.")
     elif request.aim == "cost":
         found.append(f"If {share} or the costs change. {holding.band_sentence(record) or ''}")
     elif request.limits.depend_on_prior and request.ranges.prior:

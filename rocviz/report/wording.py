@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from rocviz.core.case_costs import Cost
 from rocviz.core.limits import Limit
 from rocviz.core.methods.given import GIVEN
 from rocviz.core.methods.limited import LIMITS
@@ -65,18 +66,20 @@ def rows_needed(rows: int | None) -> str:
     return f"It would take about {rows:,} rows like these."
 
 
-def conditions_sentence(record: Record) -> str:
+def conditions_sentence(
+    record: Record, positives: str = "Positives", amount: Callable[[Cost], str] = cost_words
+) -> str:
     at = record.conditions
-    share = f"Positives are {percent(at.prior, 4)} of cases ({one_in(at.prior)})"
+    share = f"{positives} are {percent(at.prior, 4)} of cases ({one_in(at.prior)})"
     if record.request.aim != "cost":
         return f"{share}."
     costs = at.per_case or at
     parts = [
-        f"a miss costs {cost_words(costs.cost_fn)}",
-        f"a false alarm {cost_words(costs.cost_fp)}",
+        f"a miss costs {amount(costs.cost_fn)}",
+        f"a false alarm {amount(costs.cost_fp)}",
     ]
     extra = {"a catch": costs.cost_tp, "a negative left alone": costs.cost_tn}
-    parts += [f"{outcome} {cost_words(cost)}" for outcome, cost in extra.items() if cost]
+    parts += [f"{outcome} {amount(cost)}" for outcome, cost in extra.items() if cost]
     scales = at.per_case and {"gain": at.per_case.gain_scale, "loss": at.per_case.loss_scale}
     scaled = [
         f" Each {name} counts {significant(k, 4)} times."

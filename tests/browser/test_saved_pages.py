@@ -196,6 +196,16 @@ def test_the_reports_sliders_never_hide_what_was_decided(page, tmp_path, loaded)
     assert page.inner_text("#summary") == first_page
 
 
+def test_a_report_with_four_costs_opens_on_the_decided_rule(page, tmp_path):
+    decision = rocviz.select(LABELS, SCORES, prior=0.3, cost_fn=9, cost_tp=8, cost_fp=3, cost_tn=1)
+    assert rule_label(decision.pick.rule) != rule_at(LABELS, SCORES, prior=0.3, cost_fn=3)
+    decision.save(report := tmp_path / "report.html")
+    open_offline(page, report)
+    rule, net = table(page)["rocch"]
+    assert rule == rule_label(decision.pick.rule)
+    assert float(net) == pytest.approx(decision.pick.expected_cost - 0.3 * 8 - 0.7, abs=0.001)
+
+
 def test_two_decisions_in_a_notebook_each_have_a_live_view(page, tmp_path):
     cells = [rocviz.select(LABELS, SCORES, prior=prior)._repr_html_() for prior in (0.2, 0.7)]
     (notebook := tmp_path / "notebook.html").write_text("<!doctype html><body>")

@@ -72,6 +72,20 @@ def test_without_costs_the_first_page_speaks_of_none(limit):
     assert ("moves away from 10%" in page.text) == ("min_ppv" in limit)
 
 
+def test_costs_for_each_case_get_their_boundary_and_no_sliders(tmp_path):
+    amounts = np.random.default_rng(2).lognormal(4, 1.5, 1500).round(2)
+    decision = rocviz.select(LABELS, SCORES, prior=0.02, cost_fn=amounts, cost_fp=4, cost_tp=4)
+    assert decision.pick.kind == "expected-saving"
+    decision.save(tmp_path / "decision.json")
+    for each in (decision, rocviz.load(tmp_path / "decision.json")):
+        page = part(each, "summary", currency="$", positive_name="fraud")
+        assert "the chance of fraud times" in page.text and "a catch $4" in page.text
+        drawn = page.find_next(id="boundary")
+        assert drawn.select("path")[0]["d"].count(",") > 50 and not drawn.select("circle")
+        assert page.find_next(id="live") is None
+        assert "<iframe" not in each._repr_html_() and "this line" in each._repr_html_()
+
+
 def test_a_loaded_decision_has_the_same_first_page(tmp_path):
     decision = rocviz.select(LABELS, SCORES, **FRAUD, max_flag_rate=0.05)
     decision.save(tmp_path / "decision.json")
