@@ -9,6 +9,10 @@ from bs4 import BeautifulSoup
 
 import rocviz
 from rocviz.cli.main import main
+from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.spaces import ScoreSpace
+from rocviz.decision.making import decide
+from rocviz.decision.options import request_from
 from rocviz.report.manager import Vocabulary
 
 RNG = np.random.default_rng(1)
@@ -74,7 +78,9 @@ def test_without_costs_the_first_page_speaks_of_none(limit):
 
 def test_costs_for_each_case_get_their_boundary_and_no_sliders(tmp_path):
     amounts = np.random.default_rng(2).lognormal(4, 1.5, 1500).round(2)
-    decision = rocviz.select(LABELS, SCORES, prior=0.02, cost_fn=amounts, cost_fp=4, cost_tp=4)
+    space = ScoreSpace(Sample(LABELS, SCORES, costs={"amount": amounts}))
+    options = {"prior": 0.02, "cost_fn": "amount", "cost_fp": 4, "cost_tp": 4}
+    decision = decide(space, request_from(options, space.prior))
     assert decision.pick.kind == "expected-saving"
     decision.save(tmp_path / "decision.json")
     for each in (decision, rocviz.load(tmp_path / "decision.json")):
