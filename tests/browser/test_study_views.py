@@ -30,6 +30,7 @@ def box(page, label):
 
 
 def choose(page, label, option):
+    box(page, label).scroll_into_view_if_needed()
     box(page, label).click()
     page.get_by_role("option", name=option, exact=True).click()
     expect(box(page, label)).to_have_value(option)
@@ -47,6 +48,8 @@ def test_a_claim_leads_to_its_figure_and_filters_stay(server, page):
     expect(page.get_by_text("The paper's main claim fails here")).to_be_visible()
     page.get_by_role("button", name="Figure 16").click()
     expect(page.locator(".boxlayer .trace")).to_have_count(12 * 6)
+    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
+    driver.settle(page)
     choose(page, "Data set", "simulated-3")
     expect(page.locator(".boxlayer .trace")).to_have_count(6)
     choose(page, "FN cost", "3")

@@ -1,4 +1,4 @@
-"""The two things that a figure needs from the browser: its width, and saving as SVG."""
+"""What the studies' pages need from the browser: their width, saving as SVG, and scrolling."""
 
 from collections.abc import Callable
 from uuid import uuid4
@@ -38,6 +38,11 @@ def save_as_svg(draw: Callable[[int], go.Figure], filename: str) -> None:
     data = {"figure": draw(width).to_json(), "filename": filename, "press": uuid4().hex}
     size = {"width": width, "scale": PRINT_PIXELS / width}
     _script("print")(key=f"print-{filename}", data=data | size)
+
+
+def scroll_up_on_click(key: str) -> None:
+    """Make the buttons in the container with this key go to the top of the page, as links do."""
+    _script("scroll")(key="scroll-up", data={"buttons": f".st-key-{key} button"})
 
 
 @st.cache_resource(show_spinner=False)

@@ -13,6 +13,7 @@ from rocviz.study.selection.study import SelectionStudy
 from rocviz.ui.studies.downloads import Extract, csv_button
 from rocviz.ui.studies.run_figures import derived, revision_of
 from rocviz.ui.studies.run_panel import chosen_run
+from rocviz.ui.studies.scripts import scroll_up_on_click
 from rocviz.ui.studies.selection.view import FIGURE, VIEW, with_companions
 
 _BADGES = {
@@ -42,6 +43,7 @@ def claims_view(run: Run[SelectionStudy]) -> None:
         "*ROCCH* takes the corner of the ROC convex hull that the prior and the costs call for. "
         f"*Exp-Cost-Min* takes the rule with the least expected cost.  \n{_tally(findings)}"
     )
+    scroll_up_on_click("claims")
     with st.container(key="claims"):
         for finding in findings:
             if finding.verdict != "not tested":
