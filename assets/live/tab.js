@@ -2,6 +2,7 @@
 // the page, and carrying on after a lost connection. Python's side is ui/widgets/frame.py.
 
 const NOTES = "rocviz-notes";
+const [loading] = performance.getEntriesByType("navigation");
 const app = document.querySelector('[data-testid="stApp"]');
 const connected = () => app.dataset.testConnectionState === "CONNECTED";
 const idle = () => connected() && app.dataset.testScriptState === "notRunning";
@@ -17,6 +18,7 @@ let asked = 0;
 export default function ({ data, setStateValue }) {
   if (data.notes) {
     ({ notes, answered } = data);
+    showOpening(data.opening);
     return store(notes);
   }
   const first = !send;
@@ -44,7 +46,7 @@ function store(value) {
 }
 
 const leftByLastLoad = (() => {
-  if (performance.getEntriesByType("navigation")[0].type === "navigate") return null;
+  if (loading.type === "navigate") return null;
   try {
     return JSON.parse(sessionStorage.getItem(NOTES));
   } catch {
@@ -86,6 +88,12 @@ history.pushState = (...entry) => {
   else history.replaceState(...entry);
   acted = false;
 };
+
+/** What the first view adds to the address is no step. */
+function showOpening(query) {
+  if (typeof query !== "string" || location.href !== loading.name) return;
+  history.replaceState({}, "", Object.assign(new URL(location), { search: query }));
+}
 
 // Downloads and links. A box reports when it loses the focus, which is too late for the click
 // that took the focus away. So the click waits for the page, and is then made again.

@@ -47,6 +47,15 @@ def enter(page, label, text):
     box(page, label).press("Enter")
 
 
+def choose(page, label, option):
+    """By typing, since the list shuts when a fold that is still opening scrolls the page."""
+    menu = page.get_by_role("combobox", name=label, exact=True)
+    menu.hover()
+    menu.click()
+    menu.fill(option)
+    page.get_by_role("option", name=option).first.click()
+
+
 def answers(page, **options):
     decision = rocviz.select(LABELS, SCORES, **options)
     expect(page.locator(".st-key-decide-answer h3")).to_have_text(decision.sentence)
@@ -95,8 +104,7 @@ def test_a_download_holds_what_was_just_typed_and_a_copied_address_the_rest(serv
     assert "DeLong" in report and "a miss costs 7" in report
 
     page.get_by_text("Today's rule, and").click()
-    page.get_by_role("combobox", name="Model in use today").click()
-    page.get_by_role("option", name="secret").click()
+    choose(page, "Model in use today", "secret")
     enter(page, "Its threshold", "0,25")
     page.wait_for_url(re.compile("current-threshold=0.25"))
     assert "secret" not in page.url
@@ -134,8 +142,7 @@ def test_decide_takes_from_explore_what_was_set_and_always_means_expected_cost(s
     answers(page, **limited, aim="sensitivity")
 
     page.get_by_text("Today's rule, and").click()
-    page.get_by_role("combobox", name="Selector").click()
-    page.get_by_role("option", name="Blend").click()
+    choose(page, "Selector", "Blend")
     answers(page, **limited, aim="sensitivity", selector="blend")
     enter(page, "Greatest FPR", "")
     answers(page, prior=0.205, selector="blend")
@@ -158,18 +165,20 @@ def test_the_browser_reads_typed_numbers_as_python_does(server, page):
 
 
 def test_each_step_back_restores_a_whole_view(server, page):
-    page.goto(f"{server}/?data=heart-disease")
+    page.goto(server)
     explore_page.ready(page)
-    opening = explore_page.sentence(page)
+    page.wait_for_url(re.compile("prior="))
+    opening, sentence = query_of(page.url), explore_page.sentence(page)
     explore_page.type_value(page, "prior", "5")
-    first = {"data": "heart-disease", "prior": "0.05"}
-    arrives(page, "/", first)
-    for _ in range(3):
-        before = page.url
-        page.locator('input[name="fn"]').press("ArrowRight")
-        page.wait_for_url(lambda url, before=before: url != before)
+    page.wait_for_url(re.compile("prior=0.05"))
     explore_page.ready(page)
+    first = query_of(page.url)
+    for _ in range(6):
+        page.locator('input[name="fn"]').press("ArrowRight")
+        explore_page.ready(page)
+    driver.settle(page)
     nudged = query_of(page.url)
+    assert nudged["fn"] != first["fn"]
     driver.nav_link(page, "Decide").click()
     arrives(page, "/decide", nudged)
     enter(page, "Cost of a false alarm", "3")
@@ -182,10 +191,12 @@ def test_each_step_back_restores_a_whole_view(server, page):
     expect(page.locator('input[name="fn-exact"]')).to_have_value(nudged["fn"])
     arrives(page, "/", nudged)
     page.go_back()
-    expect(page.locator('input[name="fn-exact"]')).to_have_value("1")
+    expect(page.locator('input[name="fn-exact"]')).to_have_value(first["fn"])
     arrives(page, "/", first)
     page.go_back()
-    expect(page.locator(".live-sentence")).to_have_text(opening)
+    expect(page.locator(".live-sentence")).to_have_text(sentence)
+    arrives(page, "/", opening)
+    assert page.evaluate("navigation.currentEntry.index") == 0
     page.go_forward()
     expect(page.locator('input[name="prior-exact"]')).to_have_value("5")
 
@@ -246,3 +257,34 @@ def test_after_a_restart_a_lesson_carries_on_and_a_lost_upload_is_named(page):
         expect(page.locator(".st-key-decide-answer")).to_have_count(0)
         upload(page)
         answers(page, prior=0.1, cost_fn=4)
+
+
+def test_studys_filters_and_form_last_through_explore_back_and_a_reload(server, page):
+    def shows_what_was_chosen():
+        expect(page.get_by_role("combobox", name="Repeat", exact=True)).to_have_value("2")
+        expect(box(page, "FN costs")).to_have_value("1.5")
+        driver.settle(page)
+
+    page.goto(f"{server}/study?view=result")
+    page.get_by_text("Change the settings").click()
+    enter(page, "FN costs", "1,5")
+    expect(box(page, "FN costs")).to_have_value("1.5")
+    choose(page, "Repeat", "2")
+    page.wait_for_url(re.compile("repeat=2"))
+    shows_what_was_chosen()
+
+    page.get_by_role("link", name="Open in Explore").click()
+    explore_page.ready(page)
+    page.go_back()
+    shows_what_was_chosen()
+    page.reload()
+    shows_what_was_chosen()
+
+    page.get_by_role("radio", name="The paper's figures").click()
+    choose(page, "Metric", "Normalized")
+    page.wait_for_url(re.compile("=normalized"))
+    driver.settle(page)
+    driver.nav_link(page, "Explore").click()
+    explore_page.ready(page)
+    driver.nav_link(page, "Study").click()
+    expect(page.get_by_role("combobox", name="Metric")).to_have_value("Normalized cost")

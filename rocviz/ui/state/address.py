@@ -1,6 +1,7 @@
 """The page's address, which holds its whole view, and what is carried from page to page."""
 
 from dataclasses import dataclass, field
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -20,6 +21,9 @@ class Address:
         Streamlit's own links between pages drop the query, and `carried` then fills it in.
     unchecked : set of str
         Parameters that came from outside, and that no setting has read yet.
+    opening : bool
+        Until the first view is drawn, the browser's address is left alone: `tab.js` may not be
+        there yet to keep half-made views out of the history.
     """
 
     query: Query = field(default_factory=dict)
@@ -27,6 +31,7 @@ class Address:
     page: str | None = None
     whole: bool = True
     unchecked: set[str] = field(default_factory=set)
+    opening: bool = False
     _held: list[Query] = field(default_factory=list)
 
     def open(self, query: Query, *, whole: bool) -> None:
@@ -51,8 +56,16 @@ class Address:
         if (sent := st.query_params.to_dict()) not in self._held:
             self.open(sent, whole=True)
 
+    def finish_opening(self) -> str | None:
+        """Call when a run has reached its end. After the first, this is the query for `tab.js`."""
+        if not self.opening:
+            return None
+        self.opening = False
+        self._held.append(dict(self.query))
+        return urlencode(self.query)
+
     def _show(self) -> None:
-        if st.query_params.to_dict() != self.query:
+        if not self.opening and st.query_params.to_dict() != self.query:
             self._held = [*self._held[-50:], dict(self.query)]
             st.query_params.from_dict(self.query)
 
@@ -67,6 +80,7 @@ def enter(page: str, *, returning: bool) -> None:
     """Begin a run of `page`. `returning` is for Back and Forward, and after a lost connection."""
     address = current_address()
     if returning or page != address.page:
+        address.opening = address.page is None
         address.open(st.query_params.to_dict(), whole=returning or address.page is None)
     address.page = page
 

@@ -32,13 +32,14 @@ def run(page: st.Page) -> None:
         line = _component()(key="tab-line", data=script, on_question_change=lambda: None)
     question = line.get("question") or {}
     address.enter(page.url_path, returning=_resume(question.get("resumed"), page) or went_back())
+    answer = {"answered": question.get("stamp", 0)}
     try:
         page.run()
         widgets_sent()
+        answer["opening"] = address.current_address().finish_opening()
     finally:
         with hidden:
-            answer = {"notes": tab.notes(), "answered": question.get("stamp", 0)}
-            _component()(key="tab-notes", data=script | answer)
+            _component()(key="tab-notes", data=script | answer | {"notes": tab.notes()})
 
 
 def _resume(resumed: dict[str, Any] | None, page: st.Page) -> bool:
