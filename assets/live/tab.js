@@ -100,16 +100,20 @@ function showOpening(query) {
 
 const DOWNLOAD = '[data-testid="stDownloadButton"] button:enabled';
 const LINK = 'a[data-testid$="NavLink"]';
+const BOX = "textarea, input:not([type=range])";
 let typed = false;
 let pressed = null;
 let repeating = false;
 
-listen("input", ({ target }) => (typed ||= target.matches("textarea, input:not([type=range])")));
+listen("input", ({ target }) => (typed ||= target.matches(BOX)));
 listen("keydown", ({ key }) => (typed &&= key !== "Enter"));
 
 const waitsFor = ({ target }) => target.closest?.(typed ? `${DOWNLOAD}, ${LINK}` : DOWNLOAD);
 
-listen("pointerdown", (event) => (pressed = { node: waitsFor(event), x: event.x, y: event.y }));
+listen("pointerdown", (event) => {
+  typed &&= document.activeElement.matches(BOX);
+  pressed = { node: waitsFor(event), x: event.x, y: event.y };
+});
 listen("click", async (event) => {
   if (repeating || event.ctrlKey || event.metaKey || event.shiftKey) return;
   // The page may have moved the button from under the pointer since the press.

@@ -255,6 +255,7 @@ def test_after_a_restart_a_lesson_carries_on_and_a_lost_upload_is_named(page):
         expect(page.get_by_text("Your upload, mine.csv, has gone")).to_be_visible()
         driver.settle(page)
         expect(page.locator(".st-key-decide-answer")).to_have_count(0)
+        assert query_of(page.url) == {"data": "upload", "prior": "0.1", "fn": "4"}
         upload(page)
         answers(page, prior=0.1, cost_fn=4)
 
@@ -283,10 +284,10 @@ def test_studys_filters_and_form_last_through_explore_back_and_a_reload(server, 
     page.get_by_role("radio", name="The paper's figures").click()
     expect(page.get_by_role("combobox", name="Figure")).to_be_visible()
     driver.settle(page)
-    choose(page, "FN cost", "5")
-    page.wait_for_url(re.compile("figure-cost-fn=5"))
+    choose(page, "FN cost", "1.5")
+    page.wait_for_url(re.compile("figure-cost-fn=1.5"))
     driver.settle(page)
     driver.nav_link(page, "Explore").click()
     explore_page.ready(page)
     driver.nav_link(page, "Study").click()
-    expect(page.get_by_role("combobox", name="FN cost", exact=True)).to_have_value("5")
+    expect(page.get_by_role("combobox", name="FN cost", exact=True)).to_have_value("1.5")

@@ -1,5 +1,7 @@
 """Opening on a chosen example, and going from one to another."""
 
+from dataclasses import replace
+
 from rocviz.ui.sidebar.opening import EXAMPLE, EXAMPLE_SEED, EXAMPLES, is_first_view
 from rocviz.ui.sidebar.source_panel import CHOSEN_MODELS, DATA, SEED, SPLIT
 from rocviz.ui.state.address import current_address
@@ -13,6 +15,12 @@ def open_on_example() -> None:
     """Only a bare address gets it, so that any other keeps its meaning."""
     if is_first_view() and not CLASSIFIERS.get() and not current_address().query:
         show_example(next(iter(EXAMPLES)))
+
+
+def mark_as_no_example() -> None:
+    """A view with all its defaults must not have the bare address, which opens the example."""
+    if not current_address().query:
+        replace(SEED, explicit=True).set(SEED.default)
 
 
 def show_example(name: str) -> None:

@@ -56,8 +56,9 @@ class Address:
         if (sent := st.query_params.to_dict()) not in self._held:
             self.open(sent, whole=True)
 
-    def finish_opening(self) -> str | None:
+    def finish(self) -> str | None:
         """Call when a run has reached its end. After the first, this is the query for `tab.js`."""
+        self.whole = False  # a setting that this view did not read was no part of it
         if not self.opening:
             return None
         self.opening = False

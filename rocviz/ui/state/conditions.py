@@ -35,3 +35,9 @@ def own_prior(source: Source) -> float:
 
 def current_conditions(source: Source) -> Conditions:
     return Conditions(PRIOR.get() or own_prior(source), COST_FN.get(), COST_FP.get())
+
+
+def keep_conditions() -> None:
+    """Put them in the address of a page that has no data for them yet."""
+    for setting in (PRIOR, COST_FN, COST_FP):
+        setting.get()

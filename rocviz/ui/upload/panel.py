@@ -7,6 +7,7 @@ import streamlit as st
 
 from rocviz.data.dataset import Dataset
 from rocviz.ui.starlette_internals import UPLOADS_IN_MEMORY
+from rocviz.ui.state.conditions import keep_conditions
 from rocviz.ui.state.source import Source
 from rocviz.ui.state.typed import CLASSIFIERS, STARTER, in_link, table_of
 from rocviz.ui.streamlit_internals import Container
@@ -34,6 +35,7 @@ def upload_input(main: Container) -> Source | Dataset | None:
         else:
             st.caption("On this server, a large upload may pass through a temporary file on disk.")
         with main:
+            keep_conditions()
             say_if_lost(SLOT)
             welcome()
     else:

@@ -36,7 +36,7 @@ def run(page: st.Page) -> None:
     try:
         page.run()
         widgets_sent()
-        answer["opening"] = address.current_address().finish_opening()
+        answer["opening"] = address.current_address().finish()
     finally:
         with hidden:
             _component()(key="tab-notes", data=script | answer | {"notes": tab.notes()})
