@@ -7,12 +7,12 @@ from typing import TypedDict
 
 from rocviz.core.case_costs import Cost
 from rocviz.core.numbers import percent, significant
-from rocviz.core.phrases import RIVALS
+from rocviz.core.phrases import RIVALS, rule_label
 from rocviz.core.ranges import Span
 from rocviz.core.rules.constant import ConstantRule
 from rocviz.core.stats.binomial import Interval
 from rocviz.record.record import CURRENT, Record
-from rocviz.report import holding, wording
+from rocviz.report import wording
 from rocviz.report.layout import count, span_ends
 from rocviz.report.money import cost_words
 
@@ -41,6 +41,8 @@ class Vocabulary:
     def money(self, amount: float, digits: int = 3) -> str:
         """A symbol goes before the number, and a name or a code after it."""
         number, unit = significant(abs(amount), digits), (self.currency or "").strip()
+        if unit and number[-2:-1] == ".":
+            number += "0"  # cents come in pairs
         written = f"{number} {unit}" if unit.rstrip(".").isalpha() else f"{unit}{number}"
         return "−" * (amount < 0) + written
 
@@ -108,7 +110,7 @@ def _counts(record: Record, words: Vocabulary) -> list[Card]:
     def card(meaning: str, rate: str, cases: Callable[[float], float]) -> Card:
         ends = forecast.intervals.get(rate)
         interval = ends and (cases(ends[0]), cases(ends[1]))
-        return _card(cases(getattr(forecast, rate)), meaning, interval, count)
+        return _card(cases(getattr(forecast, rate)), meaning, interval, lambda n: count(round(n, 2)))
 
     return [
         card("flagged", "flag_rate", lambda rate: volume * rate),
@@ -157,7 +159,8 @@ def _money_notes(record: Record) -> list[str]:
 
 
 def _look_again(record: Record, words: Vocabulary) -> list[str]:
-    request, at, band = record.request, record.conditions, record.robustness.band
+    request, at, holds = record.request, record.conditions, record.robustness
+    band = holds.band or (None if holds.regret else holds.reach)  # the first records have no band
     share, now = f"the share of {words.positives}", percent(at.prior, 4)
     found = []
     if request.aim == "cost" and band:
@@ -166,13 +169,18 @@ def _look_again(record: Record, words: Vocabulary) -> list[str]:
         if moves := _leaving(band.cost_ratio, math.inf, significant, "less than", "more than"):
             net = ", each net of a right answer's cost" * bool(at.cost_tp or at.cost_tn)
             found.append(
-                f"If a miss comes to cost {moves} times as much as a false alarm{net}. It is "
-                f"taken to cost {significant(at.cost_ratio)} times as much."
+                f"If a miss comes to cost {moves} times as much as a false alarm{net}. That "
+                f"ratio is taken to be {significant(at.cost_ratio)}."
             )
     elif at.per_case:
         found.append(f"If {share} moves away from {now}, or the way that cases are costed changes.")
     elif request.aim == "cost":
-        found.append(f"If {share} or the costs change. {holding.band_sentence(record) or ''}")
+        if holds.cheapest and holds.regret > 0:
+            found.append(
+                f"Now, if cost is all that counts: {rule_label(holds.cheapest.rule)} was cheaper "
+                "on the validation data. The appendix says by how much."
+            )
+        found.append(f"If {share} or the costs change.")
     elif request.limits.depend_on_prior and request.ranges.prior:
         moves = _leaving(request.ranges.prior, 1, percent, "falls below", "rises above")
         found.append(f"If {share} {moves}, since the limits were judged within that range.")

@@ -106,6 +106,16 @@ def test_a_symbol_goes_before_an_amount_and_a_name_after_it(unit, written):
     assert Vocabulary(currency=unit).money(-1200) == written
 
 
+def test_an_amount_has_both_digits_of_its_cents():
+    assert Vocabulary(currency="$").money(27.8) == "$27.80"
+
+
+def test_a_rule_that_is_far_from_the_best_says_so_at_once():
+    decision = rocviz.select(LABELS, SCORES, prior=0.2, cost_fn=3, rule=("old", 2.0))
+    first = part(decision, "again").li.text
+    assert first.startswith("Now") and f"new ≥ {decision.picks['rocch'].threshold}" in first
+
+
 def test_the_command_words_the_report(tmp_path, capsys):
     pd.DataFrame({"label": LABELS} | SCORES).to_csv(file := tmp_path / "scores.csv", index=False)
     words = [
