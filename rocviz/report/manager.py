@@ -110,7 +110,9 @@ def _counts(record: Record, words: Vocabulary) -> list[Card]:
     def card(meaning: str, rate: str, cases: Callable[[float], float]) -> Card:
         ends = forecast.intervals.get(rate)
         interval = ends and (cases(ends[0]), cases(ends[1]))
-        return _card(cases(getattr(forecast, rate)), meaning, interval, lambda n: count(round(n, 2)))
+        return _card(
+            cases(getattr(forecast, rate)), meaning, interval, lambda n: count(round(n, 2))
+        )
 
     return [
         card("flagged", "flag_rate", lambda rate: volume * rate),

@@ -81,8 +81,13 @@ def test_from_an_upload_to_a_record_that_apply_replays(server, page, tmp_path, c
     )
 
     # The fixture fails on any request to another host, so the report must stand alone.
-    report = download(page, "Report", tmp_path).read_text(encoding="utf-8")
-    page.goto("about:blank")
-    page.set_content(report)
-    expect(page.locator("h1")).to_have_text(decision.sentence)
-    expect(page.locator(".js-plotly-plot .legend")).to_have_count(2)
+    page.get_by_text("Word the report").click()
+    for label, words in (("Title", "Cards"), ("Currency", "$"), ("Word for a positive", "fraud")):
+        page.get_by_role("textbox", name=label).fill(words)
+    page.goto(download(page, "Report", tmp_path).as_uri())
+    expect(page.locator("#summary h1")).to_have_text("Cards")
+    expect(page.locator(".action")).to_have_text(
+        decision.sentence.replace("positives", "fraud cases")
+    )
+    expect(page.locator("#saving")).to_contain_text("$")
+    expect(page.locator("figure svg[role=img]")).to_have_count(2)
