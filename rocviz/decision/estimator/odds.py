@@ -28,7 +28,8 @@ class CalibratedOdds:
 
     def odds(self, scores: Columns) -> Floats:
         evidence = self.calibrator.at(self.sign * self.reader.score(scores))
-        return np.exp(evidence.clip(max=600)) * (self.prior / (1 - self.prior))
+        odds: Floats = np.exp(evidence.clip(max=600)) * (self.prior / (1 - self.prior))
+        return odds
 
 
 def odds_of(decision: Decision) -> CalibratedOdds | SavingRule:
