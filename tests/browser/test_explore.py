@@ -177,7 +177,7 @@ def test_your_threshold_is_counted_live_and_goes_to_decide(explore):
     explore.go_back()
     ready(explore)
     explore.get_by_role("button", name="as today's rule").click()
-    expect(explore.get_by_label("Its threshold")).to_have_value("0.4321")
+    expect(explore.get_by_role("textbox", name="Its threshold")).to_have_value("0.4321")
     expect(answer).to_contain_text("Use random forest")
 
 
@@ -281,22 +281,25 @@ def test_keyboard_zoom_and_hover(explore):
     ready(explore)
     assert shown_conditions(explore).cost_fn > 10
 
-    tip, whole = explore.locator(".explore-tip"), explore.inner_html(".live-square svg")
+    def ticks():
+        return explore.locator(".live-square svg").first.text_content()
+
+    tip, whole = explore.locator(".explore-tip"), ticks()
     explore.check('input[name="zoom"]')
     ready(explore)
-    assert explore.inner_html(".live-square svg") != whole
+    assert ticks() != whole
     explore.mouse.move(*point_in(explore, ".live-square .live-pick:last-child", 0.5))
     expect(tip).to_contain_text(table(explore)["rocch"][0])
     explore.get_by_role("button", name="Show all").click()
-    assert explore.inner_html(".live-square svg") == whole
+    assert ticks() == whole
 
     explore.mouse.move(*point_in(explore, ".live-square", 0.15, 0.05))
     explore.mouse.down()
     explore.mouse.move(*point_in(explore, ".live-square", 0.4, 0.3))
     explore.mouse.up()
-    assert "60%" not in explore.locator(".live-square svg").first.text_content()
+    assert "60%" not in ticks()
     explore.keyboard.press("0")
-    assert explore.inner_html(".live-square svg") == whole
+    assert ticks() == whole
     for _ in opening_source().validation.hull.leaders:
         explore.keyboard.press("ArrowLeft")
     expect(tip).to_contain_text("flag nobody")

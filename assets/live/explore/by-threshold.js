@@ -76,6 +76,11 @@ export function byThreshold(store, { models }, links) {
   });
   const sign = element("span");
   const counts = COUNTS.map((name) => element("b", { "data-count": name }));
+  const forget = element(
+    "button",
+    { type: "button", class: "explore-onward", onclick: () => store.commit({ yours: null }) },
+    "Forget it",
+  );
   const take = (as, words) =>
     links.toDecide(words, () => ({ ...yours(rule.threshold), action: { decide: as } }));
   const node = element(
@@ -102,6 +107,7 @@ export function byThreshold(store, { models }, links) {
         "Take yours to Decide",
         take("rule", "as the rule"),
         take("current", "as today's rule"),
+        forget,
       ),
   );
 
@@ -142,7 +148,8 @@ export function byThreshold(store, { models }, links) {
     ];
   }
 
-  function paint({ conditions, yours: shown }) {
+  function paint({ conditions, yours: shown, values }) {
+    forget.hidden = !values.yours;
     const moved = rule?.label !== shown.label;
     rule = shown;
     model = offered.find(({ name }) => name === rule.model);

@@ -25,7 +25,7 @@ export function legend(store, { named, models, modelCount, measures, tested, hel
       },
       "×",
     );
-  const droppable = store.hosted && page.droppable && modelCount > 1;
+  const droppable = store.hosted && page.uploaded && modelCount > 1;
   const unnamed = modelCount - named.length;
   const undrawn = modelCount - models.length;
   const slopeText = element("span", { class: "live-slope" });

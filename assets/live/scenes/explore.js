@@ -209,8 +209,8 @@ export function mount(root, sent, host) {
   return { paint, destroy };
 }
 
-function linkOpens({ droppable: uploaded, typed }) {
-  if (!uploaded || typed) return "It opens this very view.";
+function linkOpens({ uploaded, linked }) {
+  if (!uploaded || linked) return "It opens this very view.";
   return "It holds these settings, but not your data. To hand that on too, save the page.";
 }
 

@@ -18,7 +18,7 @@ from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule
 from rocviz.core.rules.constant import FLAG_NOBODY, ConstantRule
 from rocviz.core.stats.binomial import Interval, clopper_pearson
-from rocviz.core.stats.counts import Bounds, Counts
+from rocviz.core.stats.counts import Bounds, rows_flagged
 from rocviz.core.stats.sizes import sizes_near
 from rocviz.core.ties import TIE
 
@@ -53,7 +53,7 @@ def forecast_of(
     fpr, tpr = space.rates(rule)
     if space.class_sizes is None:
         return Forecast(fpr, tpr, at, "test" if on_test else "measured")
-    sizes, seen = sizes or sizes_near(space, rule), Counts.of(space, rule).confusion
+    sizes, seen = sizes or sizes_near(space, rule), rows_flagged(space, rule)
     shift = np.zeros(2)
     if isinstance(rule, ConstantRule):
         bounds = Bounds((fpr, fpr), (tpr, tpr))
@@ -82,8 +82,8 @@ def _refit_gain(growth: float, rates: Floats, sizes: tuple[float, float]) -> Flo
 def uses_test(validation: RocSpace, test: RocSpace | None) -> bool:
     if test is None or test.class_sizes is None:
         return test is not None and validation.class_sizes is None
-    counts = Counts.of(test, FLAG_NOBODY)
-    return min(counts.negatives.rows, counts.positives.rows) >= FEWEST_TEST_ROWS
+    unflagged = rows_flagged(test, FLAG_NOBODY)
+    return min(unflagged.tn, unflagged.fn) >= FEWEST_TEST_ROWS
 
 
 def _interval(rate: float, shift: float, size: float) -> Interval:

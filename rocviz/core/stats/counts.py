@@ -113,3 +113,14 @@ class Counts:
         """
         plain, strict = self.bounds(), self.bounds(TAIL / (models * _THRESHOLDS_TRIED))
         return Bounds((plain.fpr[0], strict.fpr[1]), (strict.tpr[0], plain.tpr[1]))
+
+
+def rows_flagged(space: RocSpace, rule: Rule) -> Confusion:
+    """`Counts.confusion`, without the slow passes that find what weighted rows are worth."""
+    if not isinstance(space, ScoreSpace) or space.sample.is_plain:
+        return Counts.of(space, rule).confusion
+    sample = space.sample
+    flags = rule.flags(sample.scores, len(sample))
+    tp, flagged, positives = map(np.count_nonzero, (flags & sample.labels, flags, sample.labels))
+    fp, fn = int(flagged - tp), int(positives - tp)
+    return Confusion(int(tp), fp, fn, len(sample) - int(positives) - fp)

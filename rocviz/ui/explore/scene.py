@@ -8,31 +8,37 @@ from rocviz.ui.sidebar.opening import EXAMPLES
 from rocviz.ui.state.cache import remembered
 from rocviz.ui.state.conditions import own_prior
 from rocviz.ui.state.source import Source
+from rocviz.ui.state.typed import CLASSIFIERS
 
 LESSONS = {"scores": 1, "hull": 2, "lines": 3, "isometrics": 4, "cost-space": 5, "oracle": 7}
 """The numbers of the lessons that terms link to. Importing Learn for them would slow the start."""
 
 
-def scene_content(
-    source: Source, *, every_selector: bool = True, uploaded: bool = False, dropped: int = 0
-) -> str:
-    """`dropped` is how many of an upload's models the visitor has dropped."""
-
+def scene_content(source: Source, *, every_selector: bool = True, uploaded: bool = False) -> str:
     def build() -> str:
-        page: Json = {"lessons": LESSONS, "droppable": uploaded, "dropped": dropped}
-        page["holds"] = what_explore_holds(source.validation)
-        if not uploaded:
-            page["examples"] = [vars(example) for example in EXAMPLES.values()]
+        page = {"lessons": LESSONS, "holds": what_explore_holds(source.validation)}
         return explore_scene(
             source.validation,
             source.test,
             prior=own_prior(source),
             every_selector=every_selector,
             words=_provisos(source, uploaded),
-            page=page,
+            page=page | (_upload_facts() if uploaded else _examples()),
         )
 
     return remembered(source, ("explore", every_selector), build)
+
+
+def _examples() -> Json:
+    return {"examples": [vars(example) for example in EXAMPLES.values()]}
+
+
+def _upload_facts() -> Json:
+    from rocviz.ui.upload.state import current_upload
+
+    upload = current_upload()
+    dropped = len(upload.dropped) if upload else 0
+    return {"uploaded": True, "dropped": dropped, "linked": bool(CLASSIFIERS.get()) and not dropped}
 
 
 def _provisos(source: Source, uploaded: bool) -> Words:

@@ -53,8 +53,7 @@ def explore_view(source: Source) -> None:
                 YOURS.set(model, threshold, private=uploaded)
             case None if yours:
                 YOURS.clear()
-        dragged = YOURS.get(source.validation, private=uploaded)
-        act(changed.get("action") or {}, dragged, uploaded=uploaded)
+        act(changed.get("action") or {}, source, uploaded=uploaded)
 
     content = scene_content(source, every_selector=values["all"], uploaded=uploaded)
     exact = exact_picks(source.validation, source.test, rules)

@@ -15,6 +15,7 @@ from rocviz.inputs.roles.roles import Choices, Roles
 from rocviz.inputs.roles.understanding import understand_models
 from rocviz.ui.state import tab
 from rocviz.ui.state.source import Source
+from rocviz.ui.upload.dropping import without_models
 
 SLOT = "data"
 _ROLE_COLUMNS = ("label", "weights", "model_column", "id_column", "split_column")
@@ -51,6 +52,8 @@ class Upload:
     file: File
     test_file: File | None = None
     choices: Choices = field(default_factory=Choices)
+    dropped: tuple[str, ...] = ()
+    choices_before_dropping: Choices | None = None
 
     @lazy
     def interpretation(self) -> Interpretation:
@@ -84,14 +87,33 @@ class Upload:
             for group in ("scores", "features"):
                 if chosen := getattr(self.choices, group):
                     changes[group] = tuple(column for column in chosen if column != value) or None
-        return replace(self, choices=replace(self.choices, **changes))
+        changed = replace(self, choices=replace(self.choices, **changes))
+        return replace(changed, dropped=()) if name == "scores" else changed
+
+    def without(self, model: str) -> "Upload":
+        """A model that is a column is not read at all, so the rows that only it lacked return."""
+        roles, account = self.interpretation.roles, self.interpretation.account
+        wide = roles and roles.kind == "scores" and roles.model_column is None
+        columns = account.used if account and wide else ()
+        rest = [column for column in columns if column != model]
+        return replace(
+            self.with_choice("scores", rest) if 0 < len(rest) < len(columns) else self,
+            dropped=tuple(dict.fromkeys((*self.dropped, model))),
+            choices_before_dropping=self.choices_before_dropping if self.dropped else self.choices,
+        )
+
+    def with_all_models(self) -> "Upload":
+        before = self.choices_before_dropping or self.choices
+        lower = before.lower_is_positive
+        choices = replace(self.choices, scores=before.scores, lower_is_positive=lower)
+        return replace(self, dropped=(), choices=choices)
 
     def _understand(self, roles: Roles) -> tuple[Source | Dataset, Account]:
         if roles.kind == "features":
             return understand_features(roles, keep_gaps=True)
         with in_test_file():
             test = self.test_file.table if self.test_file else None
-        understood = understand_models(roles, test)
+        understood = without_models(understand_models(roles, test), self.dropped)
         validation = understood.validation
         source = Source(self.file.name, validation, understood.test, validation.prior)
         return source, understood.account

@@ -107,3 +107,29 @@ def test_a_column_is_switched_to_a_category_and_back():
     name = result(app).features.select_dtypes(float).columns[0]
     assert name in result(app.multiselect(key="choice-categories").select(name).run()).levels
     assert name not in result(app.multiselect(key="choice-categories").unselect(name).run()).levels
+
+
+def test_dropping_a_model_brings_back_the_rows_that_only_it_lacked():
+    rows = (f"{n % 2},{n % 2 + n / 7},{n % 2 * 9 + n / 100 if n > 3 else ''}" for n in range(40))
+    whole = Upload(File("wide.csv", "\n".join(["label,fair,leaky", *rows]).encode()))
+    assert len(whole.interpretation.data.validation.sample) == 36
+
+    found = whole.without("leaky").interpretation
+
+    assert found.data.validation.models == ("fair",)
+    assert len(found.data.validation.sample) == 40
+    assert not any("leaky" in hint for hint in found.account.hints)
+    again = whole.without("leaky").with_all_models().interpretation
+    assert again.data.validation.models == ("fair", "leaky")
+
+
+def test_a_model_can_be_dropped_from_a_long_table():
+    rows = [f"fair,{n},{n % 2},{n % 2 + n / 7}" for n in range(40)]
+    rows += [f"leaky,{n},{n % 2},{n % 2 * 9 + n / 100}" for n in range(40)]
+    whole = Upload(File("long.csv", "\n".join(["model,id,label,score", *rows]).encode()))
+    assert any("leaky" in hint for hint in whole.interpretation.account.hints)
+
+    found = whole.without("leaky").interpretation
+
+    assert found.data.validation.models == ("fair",)
+    assert not any("leaky" in hint for hint in found.account.hints)
