@@ -1,5 +1,7 @@
 """Uploading files to the real app, and reading the answer off the page."""
 
+import re
+
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -38,12 +40,12 @@ def test_scores_from_question_to_answer_and_across_pages(page, server, browser):
     upload(page, "mine.csv", SCORES)
     expect(page.locator(".st-key-upload-question table")).to_contain_text("Poor")
     page.get_by_role("button", name="Poor").click()
-    answer(page).to_contain_text("Use forest and flag scores of 0.6 or more: it catches 75%")
+    answer(page).to_contain_text("Use forest and flag scores of 0.6 or more: on new cases")
     expect(account(page)).to_contain_text("8 rows, 50% positive ('outcome' is 'Poor'), 2 models")
-    expect(page.get_by_text("optimistic").first).to_be_visible()
+    expect(page.get_by_text("allowing for the luck").first).to_be_visible()
     ready(page)
     type_value(page, "fn", "10")
-    answer(page).to_contain_text("0.2 or more: it catches 100%")
+    answer(page).to_contain_text("0.2 or more: on new cases it catches at least")
 
     account(page).click()
     expect(page.get_by_text("Dropped 1 row with a missing value: 1 in 'forest'")).to_be_visible()
@@ -71,7 +73,9 @@ def test_features_are_trained_on(page, server):
     )
     open_uploads(page, server)
     upload(page, "trial.csv", "\n".join(["patient,dose,site,arm,label", *rows]).encode())
-    answer(page).to_contain_text("it catches 100% of positives, and 100% of its flags are right")
+    answer(page).to_contain_text(
+        re.compile(r"at least 9\d% of positives, and at least 9\d% of its")
+    )
     expect(account(page)).to_contain_text("90 rows, 50% positive ('label' is '1'), 3 features")
     expect(page.get_by_text("Possible leakage: 'dose'")).to_be_visible()
     expect(page.locator(".live-assumption")).to_contain_text("wrong for down-sampled")
@@ -89,7 +93,7 @@ def test_warnings_and_long_names_hide_neither_the_plot_nor_the_notes(page, serve
 
     for width in (1366, 900, 340):
         page.set_viewport_size({"width": width, "height": 768})
-        expect(page.locator(".live-assumption")).to_contain_text("optimistic")
+        expect(page.locator(".live-assumption")).to_contain_text("as measured")
         expect(page.locator(".live-assumption")).to_be_in_viewport(ratio=1)
     # The answer gets shorter, and the sliders must not slide from under the pointer.
     height = page.locator(".live-answer").bounding_box()["height"]
