@@ -394,7 +394,7 @@ def _storing(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise InputError(
             f"The run cannot be stored in {folder}: {cause_of(error)}. "
-            "Free some space, or set ROCVIZ_HOME to a folder that you can write to."
+            "Free some space, or name a folder that you can write to, in ROCVIZ_HOME or as --out."
         ) from None
 
 

@@ -54,7 +54,8 @@ def _difference(name: str, value: Any, values: Sequence[Any]) -> str:
     unshared = [item for item in value if any(item not in other for other in values)]
     if lacking and (not unshared or len(set(lacking)) < len(unshared)):
         return f"{noun} without {_listed(list(dict.fromkeys(lacking)))}"
-    return f"{len(value)} {noun}" + f", with {_listed(unshared)}" * (len(unshared) <= _MOST_VALUES)
+    more = ", …" * (len(unshared) > _MOST_VALUES)
+    return f"{noun} with {_listed(unshared[:_MOST_VALUES] or value)}{more}"
 
 
 def _listed(items: Sequence[Any]) -> str:

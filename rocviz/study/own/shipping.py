@@ -1,6 +1,7 @@
 """A caller's code, packed for workers, and a digest that changes whenever that code does."""
 
 import hashlib
+import inspect
 import io
 import sys
 import threading
@@ -56,7 +57,9 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if package and package.__name__ not in known and not _is_installed(package):
             cloudpickle.register_pickle_by_value(package)
             self._registered.append(package)
-        return super().reducer_override(value)
+        recipe = super().reducer_override(value)
+        is_class = isinstance(value, type) and recipe is not NotImplemented
+        return _as_new_class(*recipe) if is_class else recipe
 
 
 class _Digester(_Packer):
@@ -87,10 +90,21 @@ class _Digester(_Packer):
             return None
         if value in self._classes:
             return self._classes[value]
-        # cloudpickle gives such a class a random id.
+        # By its members alone, without what Python caches on a class as it is used.
         self._classes[value] = len(self._classes)
         members = {key: item for key, item in vars(value).items() if key not in _CLASS_BOOKKEEPING}
         return [name, value.__bases__, members]
+
+
+def _as_new_class(build: Any, arguments: tuple[Any, ...], *rest: Any) -> tuple[Any, ...]:
+    """With its id, a class that is loaded in the caller's process overwrites the caller's own.
+
+    Its methods would then keep the globals of that moment. Dask's threaded workers load it there.
+    """
+    bound = inspect.signature(build).bind(*arguments)
+    if "class_tracker_id" in bound.arguments:
+        bound.arguments["class_tracker_id"] = None
+    return build, bound.args, *rest
 
 
 def _cached(function: Any, options: dict[str, Any]) -> Any:

@@ -1,6 +1,7 @@
 """A caller's estimators and selector functions, held against the built-in ones."""
 
 import json
+import pickle
 import subprocess
 import sys
 import textwrap
@@ -22,7 +23,7 @@ from sklearn.tree import DecisionTreeClassifier
 import rocviz
 from rocviz.study.jobs.runs import runs_folder
 from rocviz.study.own import library
-from rocviz.study.own.shipping import fingerprint
+from rocviz.study.own.shipping import fingerprint, packed
 from tests.study.toy import InProcess, own_table
 
 SMALL = {"datasets": "simulated-2", "repeats": 1, "prior_ratios": [0.5, 1], "costs_fn": 3}
@@ -280,3 +281,11 @@ def test_units_that_fail_are_left_out_with_a_warning(study):
     with pytest.warns(RuntimeWarning, match="(?s)1 of 2 units failed.*simulated-3.*ZeroDivision"):
         results = study(datasets=["simulated-2", "simulated-3"], selectors=picky)
     assert set(results["dataset"]) == {"simulated-2"}
+
+
+def test_workers_in_the_callers_process_leave_its_classes_alone():
+    names = {"__name__": "__main__"}
+    exec("SIGN = 1\nclass Mine:\n    def sign(self):\n        return SIGN", names)
+    assert pickle.loads(packed(names["Mine"]())).sign() == 1
+    names["SIGN"] = -1
+    assert pickle.loads(packed(names["Mine"]())).sign() == -1
