@@ -21,5 +21,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"import_map": import_map, "live_styles": styles}
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return templates
