@@ -99,9 +99,11 @@ def test_a_download_holds_what_was_just_typed_and_a_copied_address_the_rest(serv
         box(page, "Cost of a miss").fill(str(cost))
         record = json.loads(downloaded(page, "Decision record"))
         assert record["pick"] == rocviz.select(LABELS, SCORES, cost_fn=cost).to_dict()["pick"]
+    page.get_by_text("Word the report").click()
     box(page, "Cost of a miss").fill("7")
+    box(page, "Title").fill("Just typed")
     report = downloaded(page, "Report")
-    assert "DeLong" in report and "a miss costs 7" in report
+    assert all(words in report for words in ("DeLong", "a miss costs 7", "Just typed"))
 
     page.get_by_text("Today's rule, and").click()
     choose(page, "Model in use today", "secret")
@@ -142,6 +144,8 @@ def test_decide_takes_from_explore_what_was_set_and_always_means_expected_cost(s
     answers(page, **limited, aim="sensitivity")
 
     page.get_by_text("Today's rule, and").click()
+    selector = page.get_by_role("combobox", name="Selector")
+    expect(selector).to_have_value("One model and a threshold")
     choose(page, "Selector", "Blend")
     answers(page, **limited, aim="sensitivity", selector="blend")
     enter(page, "Greatest FPR", "")

@@ -167,13 +167,12 @@ def _aim(options: Mapping[str, Any]) -> str | None:
     shown = chosen = AIM.get()
     with suppress(InputError):  # the answer's place says what is wrong
         shown = chosen or request_from(options, 0.5).aim
-    key = AIM.widget_showing(shown)
-    st.segmented_control(
+    AIM.widget_at(
+        shown,
+        st.segmented_control,
         "Aim: what to make best within the limits",
         AIMS,
         format_func=str.capitalize,
-        key=key,
-        on_change=lambda: AIM.set(st.session_state[key]),
         required=True,
         help=define("aim"),
     )
@@ -215,14 +214,13 @@ def _current_rule(
     models = {in_address(model, private=private): model for model in source.validation.models}
     chosen = CURRENT.get()
     model = models.get(chosen or "")
-    key = CURRENT.widget_showing(None if model is None else chosen)
-    left.selectbox(
+    CURRENT.widget_at(
+        None if model is None else chosen,
+        left.selectbox,
         "Model in use today",
         list(models),
         index=None,
         format_func=models.__getitem__,
-        key=key,
-        on_change=lambda: CURRENT.set(st.session_state[key]),
         placeholder="none",
         help="The savings are measured against it, or else against 0.5 on probabilities.",
     )
@@ -246,13 +244,12 @@ def _selector(source: Source, limited: bool, ranged: bool) -> str | None:
         names = [DEFAULT_SELECTOR, *(fitted if limited else ())]
         titles[DEFAULT_SELECTOR] = "One model and a threshold"
     name: str = SELECTOR.get() if SELECTOR.get() in names else DEFAULT_SELECTOR
-    key = SELECTOR.widget_showing(name)
-    st.selectbox(
+    SELECTOR.widget_at(
+        name,
+        st.selectbox,
         "Selector",
         names,
         format_func=titles.__getitem__,
-        key=key,
-        on_change=lambda: SELECTOR.set(st.session_state[key]),
         disabled=len(names) == 1,
         help=define("selector"),
     )

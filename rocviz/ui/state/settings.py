@@ -74,6 +74,13 @@ class Setting(Generic[T]):
         draw(*arguments, key=key, on_change=lambda: self.receive(st.session_state[key]), **options)
         return value
 
+    def widget_at(
+        self, shown: object, draw: Callable[..., Any], *arguments: Any, **options: Any
+    ) -> None:
+        """Draw a widget that shows what is in force, where that need not be the value."""
+        key = self.widget_showing(shown)
+        draw(*arguments, key=key, on_change=lambda: self.set(st.session_state[key]), **options)
+
     def widget_showing(self, shown: object) -> str:
         """The key for this setting's widget, which will then show `shown`.
 
