@@ -64,18 +64,19 @@ def false_alarms(rows, runs):
 
 
 def changed(truth, rule, what, change, rng):
-    """New rows in which one share has moved by `change` of itself, and the others have not."""
+    """New rows in which one share has moved by `change` of itself."""
     flags, labels = rule.flags(truth.scores, len(truth.labels)), truth.labels
     (fpr, tpr), prior = truth.true_rates(rule), truth.prior
     tpr *= 1 - min(change, 1) * (what == "sensitivity falls")
     fpr = min(fpr * (1 + change * (what == "FPR rises")), 1)
-    prior = min(prior * (1 + change * what.startswith("prior")), 0.99)
+    if what.startswith("flag rate"):
+        fpr, tpr = (min(rate * (1 + change), 1) for rate in (fpr, tpr))
     cells = 2 * labels + flags
     shares = np.array([(1 - prior) * (1 - fpr), (1 - prior) * fpr, prior * (1 - tpr), prior * tpr])
     chances = shares[cells] / np.bincount(cells, minlength=4)[cells]
     drawn = rng.choice(len(labels), NEW_ROWS, p=chances / chances.sum())
     scores = {model: truth.scores[model][drawn] for model in rule.models}
-    return None if what.startswith("prior") else labels[drawn], scores
+    return None if what.startswith("flag rate") else labels[drawn], scores
 
 
 def smallest_caught(rows, runs):
@@ -89,13 +90,13 @@ def smallest_caught(rows, runs):
                 return False
         return True
 
-    for what in ("sensitivity falls", "FPR rises", "prior rises, no labels"):
+    for what in ("sensitivity falls", "FPR rises", "flag rate rises, no labels"):
         found = next((change for change in CHANGES if is_caught(what, change)), None)
         yield rows, what, f"{found:.0%}" if found else f"over {CHANGES[-1]:.0%}"
 
 
 def main():
-    runs = int(sys.argv[sys.argv.index("--runs") + 1]) if "--runs" in sys.argv else 200
+    runs = int(sys.argv[sys.argv.index("--runs") + 1]) if "--runs" in sys.argv else 300
     print(f"Unchanged data, {runs} runs each\n")
     print_table(
         ["validation rows", "check", "fails, 1 period", "fails, 50 periods", "blames the scores"],
@@ -103,7 +104,7 @@ def main():
     )
     print_table(
         ["validation rows", "change", "smallest caught in 80% of runs, as a share of itself"],
-        (row for size in SIZES for row in smallest_caught(size, runs // 2)),
+        (row for size in SIZES for row in smallest_caught(size, runs // 3)),
     )
 
 

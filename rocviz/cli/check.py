@@ -8,11 +8,7 @@ from threading import Thread
 
 from rocviz.cli.inputs import add_format_arguments, answered_by_flags, read_bytes, read_file
 from rocviz.cli.streams import prose_width
-from rocviz.decision.checking import CHECK_EXPORTS, run_check, standard_for
-from rocviz.decision.exports import check_destination, export_suffix
-from rocviz.decision.new_rows import Names, rows_in
-from rocviz.inputs.new_rows.periods import DATE_ORDERS
-from rocviz.record.reading import parse_record, record_from_dict
+from rocviz.decision.exports import CHECK_EXPORTS, check_destination, export_suffix
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--positive", metavar="VALUE", help="the label of the class to flag")
     add("--weights", metavar="COL", help="the rows' sampling weights")
     add("--cluster", metavar="COL", help="rows that share a value here are not independent")
-    add("--dates", choices=DATE_ORDERS, help="how to read 01/02/2026, if the column leaves it open")
+    add("--dates", metavar="ORDER", help="day-first or month-first, if 01/02/2026 could be either")
     add_format_arguments(parser)
 
 
@@ -56,14 +52,19 @@ def run(arguments: Namespace) -> int:
     for path in arguments.export:
         export_suffix(path, CHECK_EXPORTS)
         check_destination(path, (arguments.decision, arguments.file))
-    decision = record_from_dict(parse_record(read_bytes(arguments.decision)))
-    options = {"prior": arguments.prior, "tolerance": arguments.tolerance}
-    standard_for(decision, **options)  # a slip in the options is reported before a long read
-    Thread(target=import_module, args=["scipy.special"]).start()  # the read leaves a core idle
+    record = read_bytes(arguments.decision)
+    # These load while the file is read, which leaves a core idle.
+    Thread(target=import_module, args=["rocviz.decision.checking"]).start()
     table = read_file(arguments.file, arguments, sheet=arguments.sheet)
+    from rocviz.decision.checking import run_check
+    from rocviz.decision.new_rows import Names, rows_in
+    from rocviz.record.reading import parse_record, record_from_dict
+
+    decision = record_from_dict(parse_record(record))
     names = Names(**{field.name: getattr(arguments, field.name) for field in fields(Names)})
     with answered_by_flags():
         new, notes = rows_in(decision, table, names)
+    options = {"prior": arguments.prior, "tolerance": arguments.tolerance}
     check = run_check(decision, new, source=table.name, notes=notes, **options)
     for path in arguments.export:
         check.save(path)

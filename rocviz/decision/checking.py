@@ -18,7 +18,7 @@ from rocviz.core.methods.limited import WithinLimits
 from rocviz.core.numbers import percent
 from rocviz.core.rules.base import Data, ScoreRule
 from rocviz.core.rules.threshold import ThresholdRule
-from rocviz.decision.exports import export_suffix, write_file
+from rocviz.decision.exports import CHECK_EXPORTS, export_suffix, write_file
 from rocviz.decision.values import read_share
 from rocviz.inputs.cells import counted
 from rocviz.record.check import CheckRecord, check_to_dict
@@ -28,8 +28,6 @@ from rocviz.report.terminal import account_text
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
-
-CHECK_EXPORTS = (".html", ".json")
 
 
 class Check(CheckRecord):

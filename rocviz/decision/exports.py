@@ -23,6 +23,7 @@ EXPORTS = {
     ".sql": Export("rule.sql", "application/sql"),
     ".csv": Export("thresholds.csv", "text/csv"),
 }
+CHECK_EXPORTS = (".html", ".json")
 
 
 def export_suffix(path: Path, known: Collection[str] = EXPORTS) -> str:

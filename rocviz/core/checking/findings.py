@@ -1,7 +1,8 @@
 """Judging new rows against a forecast and its limits.
 
-A check may fail by chance in 5% of runs. All rows together get three quarters of that risk, and
-the periods share the rest, so that splitting by period never changes the verdict on the whole.
+A check may fail by chance in 5% of runs. The tests of all rows together share most of that risk,
+and those of the periods a fixed part, so that splitting never changes the verdict on the whole.
+A fifth is kept back, since a forecast's interval is not exact.
 """
 
 from collections.abc import Callable
@@ -18,7 +19,7 @@ from rocviz.core.stats.binomial import TAIL
 
 DEFAULT_TOLERANCE = 0.1
 NO_VALUE = "(no value)"
-_OVERALL_RISK, _GROUPS_RISK = 0.0375, 0.0125
+_OVERALL_RISK, _GROUPS_RISK = 0.0325, 0.0075
 
 LIMITED_MEASURES = {
     "min_sensitivity": "tpr",

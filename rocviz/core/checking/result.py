@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from rocviz.core.checking.causes import Cause, Reference, cause_of
 from rocviz.core.checking.estimates import Estimate, Estimates
 from rocviz.core.checking.findings import NO_VALUE, Findings, Gap, Standard, widest_gaps
@@ -68,9 +66,8 @@ def check_rows(
     suspect, faults = whole, [overall]
     periods = [name for name in groups if name != NO_VALUE]
     about_periods = bool(failed) and failed != periods and (overall.holds or periods[-1] in failed)
-    if split and about_periods:
-        places = [names.index(name) for name in failed]
-        suspect = whole.part(np.flatnonzero(np.isin(whole.take(split.codes), places)))
+    if about_periods:
+        suspect = Tally.together([tallies[name] for name in failed])
         faults = [groups[name] for name in failed]
     cause = cause_of(suspect, standard, reference, {name for f in faults for name in f.worse})
     broken = {finding.limit.name for found in faults for finding in found.broken}

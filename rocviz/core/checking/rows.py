@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocviz.core.arrays import Bools, Floats, Ints
 from rocviz.core.errors import InputError
@@ -17,6 +18,7 @@ TN, FP, FN, TP, SPARED, FLAGGED = CELLS = tuple(range(6))
 """What became of a row. The last two are for a row without a label."""
 NEGATIVES, POSITIVES = (TN, FP), (FN, TP)
 LABELLED, FLAGS = NEGATIVES + POSITIVES, (FP, TP, FLAGGED)
+_LEFT_OUT = len(CELLS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +66,18 @@ class Share(NamedTuple):
     size: float
 
 
+@dataclass(frozen=True, eq=False)
 class Tally:
-    """Some rows' cells. `rows` are their positions among the new rows; None is all of them."""
+    """The `counts` of some rows' cells. Most figures need no more, so the rows are found on use.
 
-    def __init__(self, source: NewRows, cells: Ints, rows: Ints | None = None) -> None:
-        self.source, self.cells, self.rows = source, cells, rows
-        self.counts: list[int] = np.bincount(cells, minlength=len(CELLS)).tolist()
-        self.weights, self.clusters = self.take(source.weights), self.take(source.clusters)
-        self._shares: dict[tuple[Sequence[int], Sequence[int]], Share | None] = {}
+    `every` is the cell of each of the new rows, and `places` are the groups that count, if not all.
+    """
+
+    source: NewRows
+    every: NDArray[np.uint8]
+    counts: list[int]
+    places: Sequence[int] | None = None
+    _shares: dict[Any, Share | None] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rule: Rule, new: NewRows) -> "Tally":
@@ -99,32 +105,59 @@ class Tally:
                 f"None of the {new.size:,} new rows has all that the rule reads"
                 f"{', and a weight' * (new.weights is not None)}. Give rows with their scores."
             )
-        rows = np.flatnonzero(~unusable) if unusable.any() else None
-        return cls(new, cells if rows is None else cells.take(rows), rows)  # type: ignore[arg-type]
-
-    def take(self, values: Any) -> Any:
-        """These rows of a column that runs beside the new rows, if there is one."""
-        return values if values is None or self.rows is None else values.take(self.rows)
-
-    def part(self, positions: Ints) -> "Tally":
-        rows = positions if self.rows is None else self.rows.take(positions)
-        return Tally(self.source, self.cells.take(positions), rows)
+        cells[unusable] = _LEFT_OUT
+        return cls(new, cells, [int(np.count_nonzero(cells == cell)) for cell in CELLS])
 
     def by_group(self) -> dict[int, "Tally"]:
         """A tally for each place that has rows, with no value last."""
         assert self.source.groups is not None
-        codes = self.take(self.source.groups.codes).astype(np.int16)  # which sorts in one pass
-        order = codes.argsort(kind="stable")
-        ends = np.cumsum(np.bincount(codes + 1))
-        parts = dict(enumerate(np.split(order, ends[:-1]), -1))
-        parts[-1] = parts.pop(-1)
-        return {place: self.part(positions) for place, positions in parts.items() if len(positions)}
+        groups, width = self.source.groups, _LEFT_OUT + 1
+        keys = (groups.codes.astype(np.int16, copy=False) + 1) * width + self.every
+        counts = np.bincount(keys, minlength=(len(groups.names) + 1) * width).reshape(-1, width)
+        return {
+            place: Tally(self.source, self.every, own, [place])
+            for place in (*range(len(groups.names)), -1)
+            if any(own := counts[place + 1, :_LEFT_OUT].tolist())
+        }
+
+    @classmethod
+    def together(cls, groups: Sequence["Tally"]) -> "Tally":
+        counts = np.sum([group.counts for group in groups], axis=0).tolist()
+        places = [place for group in groups for place in group.places or ()]
+        return cls(groups[0].source, groups[0].every, counts, places)
+
+    @lazy
+    def _rows(self) -> Ints | None:
+        if self.count() == self.source.size:
+            return None
+        kept = self.every != _LEFT_OUT
+        if self.source.groups and self.places is not None:
+            kept &= np.isin(self.source.groups.codes, self.places, kind="sort")
+        return np.flatnonzero(kept)
+
+    def take(self, values: Any) -> Any:
+        """These rows of a column that runs beside the new rows, if there is one."""
+        return values if values is None or self._rows is None else values.take(self._rows)
+
+    @lazy
+    def cells(self) -> Any:
+        return self.take(self.every)
+
+    @lazy
+    def weights(self) -> Any:
+        return self.take(self.source.weights)
+
+    @lazy
+    def clusters(self) -> Any:
+        return self.take(self.source.clusters)
 
     def count(self, cells: Sequence[int] = CELLS) -> int:
         return sum(self.counts[cell] for cell in cells)
 
     def members(self, cells: Sequence[int]) -> Bools:
-        return np.isin(CELLS, cells).take(self.cells)
+        bits = np.uint8(sum(1 << cell for cell in cells))
+        members: Bools = (bits >> self.cells & 1).view(bool)
+        return members
 
     def share(self, hits: Sequence[int], among: Sequence[int] = CELLS) -> Share | None:
         """Of the rows `among` some cells, the share that are `hits`; None if there are no rows."""

@@ -3,6 +3,7 @@
 import calendar
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -179,9 +180,9 @@ def _words(text: str) -> str:
 
 
 def _day(words: str, patterns: Sequence[str]) -> date | None:
+    with suppress(ValueError):  # the usual form, which is far quicker this way
+        return date.fromisoformat(words.replace(" ", "-") if words.count(" ") == 2 else "")
     for pattern in patterns:
-        try:
+        with suppress(ValueError):
             return datetime.strptime(words, pattern).date()
-        except ValueError:
-            continue
     return None
