@@ -229,7 +229,7 @@ class Rows:
         if isinstance(rule, SavingRule):
             curve = space.curves[rule.model] if rule.model else space.blend_curve(rule.blend)
             return BinnedScores.of(curve, rule.model)
-        best = max(space.curves.values(), key=lambda curve: curve.auc)
+        best = max((space.curves[m] for m in rule.models or space.models), key=lambda c: c.auc)
         return BinnedScores.of(best, best.model)
 
 
