@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rocviz.core.numbers import parse_number
 from rocviz.live.glossary import define
 from rocviz.live.rules import Json
 
@@ -22,7 +23,7 @@ class Slider:
 
     def parse(self, text: str) -> float:
         """The nearest stop."""
-        value = float(text)
+        value = parse_number(text)
         if not self.stops[0] <= value <= self.stops[-1]:
             raise ValueError(text)
         return min(self.stops, key=lambda stop: abs(stop - value))
