@@ -97,7 +97,7 @@ export function byThreshold(store, { models }, links) {
     element(
       "p",
       { class: "explore-readings" },
-      "Validation rows:",
+      Number.isInteger(offered[0].counts.positives) ? "Validation rows:" : "Rows, by weight:",
       COUNTS.map((name, k) => element("span", {}, `${name} `, counts[k])),
     ),
     store.hosted &&

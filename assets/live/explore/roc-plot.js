@@ -188,7 +188,7 @@ export function rocPlot(store, content) {
     const scale = { "+": 0.5, "=": 0.5, "-": 2 }[event.key];
     const halves = [view.x, view.y].map(([from, to]) => (((scale ?? 1) * (to - from)) / 32) * 15);
     if (step) {
-      const beyond = (corner) => step * (corner.fpr + corner.tpr - rule.fpr - rule.tpr) > 0;
+      const beyond = (corner) => step * (corner.fpr + corner.tpr - (rule.fpr + rule.tpr)) > 0;
       const next = (step > 0 ? corners.find(beyond) : corners.findLast(beyond)) ?? rule;
       if (!inView(frame, placeOf(next))) zoomTo(viewAround(sharesOf(next), halves));
       point({ rule: next, name: next.label });

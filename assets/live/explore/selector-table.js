@@ -22,6 +22,20 @@ function newRow(columns) {
   return { node, mark, names, model, cut, rule, cells };
 }
 
+function label(row, pickers, names) {
+  const [{ rule, symbol }] = pickers;
+  const [, model, cut = ""] = rule.label.match(/^(.*?)( [≥≤] \S+)?$/s);
+  const mark = inlineSymbol(symbol);
+  mark.setAttribute("fill", rule.colour);
+  redraw(row.mark, mark);
+  // A name is not broken at its hyphens.
+  setText(row.names, pickers.map(({ title }) => title.replaceAll("-", "-\u2060")).join(", "));
+  setText(row.model, model);
+  setText(row.cut, cut);
+  row.rule.title = rule.label;
+  row.node.dataset.selectors = names;
+}
+
 export function selectorTable({ tested, help }, links) {
   const heads = tested
     ? {
@@ -74,17 +88,9 @@ export function selectorTable({ tested, help }, links) {
     groups.forEach((pickers, k) => {
       const row = (rows[k] ??= newRow(Object.keys(heads)));
       if (!row.node.parentNode) body.append(row.node);
-      const [{ rule, symbol }] = pickers;
-      const [, model, cut = ""] = rule.label.match(/^(.*?)( [≥≤] \S+)?$/s);
-      row.node.dataset.selectors = pickers.map(({ name }) => name).join(" ");
-      const mark = inlineSymbol(symbol);
-      mark.setAttribute("fill", rule.colour);
-      redraw(row.mark, mark);
-      // A name is not broken at its hyphens.
-      setText(row.names, pickers.map(({ title }) => title.replaceAll("-", "-\u2060")).join(", "));
-      setText(row.model, model);
-      setText(row.cut, cut);
-      row.rule.title = rule.label;
+      const [{ rule }] = pickers;
+      const names = pickers.map(({ name }) => name).join(" ");
+      if (row.shown !== (row.shown = `${names} ${rule.label}`)) label(row, pickers, names);
       numbers[k].forEach((value, column) =>
         setText(row.cells[column], fixed(value, column === 3 ? 3 : decimals)),
       );

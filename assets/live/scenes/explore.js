@@ -23,7 +23,15 @@ import { presentation } from "../present.js";
 import { linkButton, saveButton } from "../share.js";
 
 const QUESTION = "Which model and threshold should run, at this prior and these costs?";
-const DEFAULTS = { fn: 1, fp: 1, metric: "expected", all: true, panel: "cost", iso: "", distance: false };
+const DEFAULTS = {
+  fn: 1,
+  fp: 1,
+  metric: "expected",
+  all: true,
+  panel: "cost",
+  iso: "",
+  distance: false,
+};
 const RARE = 0.02; // a prior below this gets log axes, unless the user has said otherwise
 const PANELS = {
   cost: { label: "Cost curve", build: costCurve, lesson: "cost-space" },
@@ -196,9 +204,9 @@ export function mount(root, sent, host) {
 
     now = { values, conditions, picks, marks, pick, yours, best, panel, dragging };
     for (const each of panels) each.node.hidden = each.tip.hidden = each !== panel;
-    for (const control of [...sliders, ...views, tabs, ...tableOptions, presenting]) {
-      control.show(values);
-    }
+    // A drag moves only a slider, and setting the other controls again would restyle them.
+    const others = dragging ? [] : [...views, tabs, ...tableOptions, presenting];
+    for (const control of [...sliders, ...others]) control.show(values);
     for (const part of [examples, answer, keys, roc, panel, table]) part?.paint?.(now);
   }
 
