@@ -1,9 +1,12 @@
 """The entry point: hands the arguments to one command, and turns bad input into one message."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from typing import NoReturn
 
@@ -19,6 +22,7 @@ COMMANDS = {
     "data": "list or fetch the built-in data sets",
 }
 """Each is a module here with `add_arguments(parser)` and `run(arguments)`, loaded on use."""
+_BRIEF = ("apply", "check")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -37,9 +41,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         else:
             name = "serve"
             parser = _dashboard_parser()
-        command = import_module(f"rocviz.cli.{name}")
-        command.add_arguments(parser)
-        return command.run(parser.parse_args(words)) or 0
+        with _without_collecting() if name in _BRIEF else nullcontext():
+            command = import_module(f"rocviz.cli.{name}")
+            command.add_arguments(parser)
+            return command.run(parser.parse_args(words)) or 0
     except InputError as error:
         print(f"rocviz: {error}", file=sys.stderr)
         return 2
@@ -48,6 +53,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Searching the loaded modules for garbage, again at exit, takes much of a brief run."""
+    gc.disable()
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _dashboard_parser() -> argparse.ArgumentParser:
