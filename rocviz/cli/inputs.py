@@ -2,13 +2,14 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from rocviz.core.errors import InputError
-from rocviz.inputs.cells import quoted
-from rocviz.inputs.questions import Question, in_test_file
+from rocviz.inputs.joining import joined
+from rocviz.inputs.questions import Question, in_file, in_test_file
 from rocviz.inputs.reading import Table, read_table
 from rocviz.inputs.roles.account import Understood
 from rocviz.inputs.roles.roles import Choices, Roles
@@ -18,10 +19,11 @@ from rocviz.inputs.size_limits import MEGABYTE, SIZE, check_size
 
 def add_data_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "file",
+        "files",
         metavar="FILE",
-        help="labels and scores, or a table of classifiers, as CSV, xlsx or Parquet; "
-        "- reads standard input",
+        nargs="+",
+        help="labels and scores, or a table of classifiers, as CSV, xlsx, Parquet, JSON, SPSS or "
+        "Stata; several files are joined on their id; - reads standard input",
     )
     add = parser.add_argument_group(
         "what the file holds", "Guessed where not given. An empty name, '', means no such column."
@@ -37,10 +39,23 @@ def add_data_arguments(parser: ArgumentParser) -> None:
         help="scores where lower means positive, such as p-values; can be repeated",
     )
     add("--weights", metavar="COL", help="the rows' sampling weights")
+    add("--cluster", metavar="COL", help="the patient, say, that several rows belong to")
+    for kind, code in (("label", "-100"), ("score", "999")):
+        add(
+            f"--missing-{kind}s",
+            metavar="CODE",
+            action="append",
+            help=f"a code for a missing {kind}, such as {code}; can be repeated",
+        )
     add("--model-column", metavar="COL", help="in a long table, the column that names the model")
-    add("--id-column", metavar="COL", help="in a long table, the column that names the case")
+    add("--id-column", metavar="COL", help="in a long table or several files, the cases' ids")
     add("--split-column", metavar="COL", help="the column that says train, validation or test")
-    add("--test", metavar="FILE", help="test scores with the same columns, which add the oracle")
+    add(
+        "--test",
+        metavar="FILE",
+        action="append",
+        help="test scores with the same columns, which add the oracle; one for each FILE",
+    )
     add_format_arguments(parser)
 
 
@@ -55,13 +70,17 @@ def add_format_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def read_inputs(arguments: Namespace) -> Understood:
-    """The validation and test spaces, with an account of what was understood."""
-    table = read_file(arguments.file, arguments, sheet=arguments.sheet)
-    test = None
+def read_inputs(arguments: Namespace, costs: Sequence[str] = ()) -> Understood:
+    """The validation and test spaces, with an account of what was understood.
+
+    `costs` names the columns that hold a cost for each case.
+    """
+    files = _read_files(arguments.files, arguments, arguments.sheet)
+    table, test = joined(files, arguments.id_column), None
     if arguments.test is not None:
+        names = [file.name for file in files if len(files) == len(arguments.test)]
         with in_test_file():
-            test = read_file(arguments.test, arguments)
+            test = joined(_read_files(arguments.test, arguments), arguments.id_column, names)
     choices = Choices(
         label=arguments.label,
         positive=arguments.positive,
@@ -71,6 +90,10 @@ def read_inputs(arguments: Namespace) -> Understood:
         model_column=arguments.model_column,
         id_column=arguments.id_column,
         split_column=arguments.split_column,
+        cluster=arguments.cluster,
+        costs=tuple(costs),
+        missing_labels=_codes(arguments.missing_labels),
+        missing_scores=_codes(arguments.missing_scores),
     )
     roles = Roles(table, choices)
     if roles.lists_classifiers and choices != Choices():
@@ -80,6 +103,25 @@ def read_inputs(arguments: Namespace) -> Understood:
         )
     with answered_by_flags():
         return understand_models(roles, test)
+
+
+def _codes(given: list[str] | None) -> tuple[str, ...] | None:
+    return None if given is None else tuple(filter(None, given))
+
+
+def _read_files(
+    paths: Sequence[str], arguments: Namespace, sheet: str | None = None
+) -> list[Table]:
+    if len(paths) == 1:
+        return [read_file(paths[0], arguments, sheet=sheet)]
+    tables = []
+    for path in map(Path, paths):
+        with in_file(path.name):
+            table = read_file(path, arguments, sheet=sheet)
+        if [Path(other).name for other in paths].count(path.name) > 1:
+            table = replace(table, name=f"{path.parent.name}/{path.name}")
+        tables.append(table)
+    return tables
 
 
 def read_file(
@@ -119,5 +161,9 @@ def answered_by_flags() -> Iterator[None]:
         flag = "--" + question.field.replace("_", "-")
         remedy = f"Say so with {flag}."
         if "" in question.options:
-            remedy = f"Add {flag} {quoted(question.options[0])} if so, or {flag} '' if not."
+            yes, no = (question.answers.get(option, [option]) for option in question.options)
+            so, if_not = (" ".join(f"{flag} {v!r}" for v in values or [""]) for values in (yes, no))
+            remedy = f"Add {so} if so, or {if_not} if not."
+            if not no and question.field == "scores":
+                remedy = f"Add {so} if so."
         raise InputError(f"{question} {remedy}") from None

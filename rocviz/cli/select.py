@@ -13,7 +13,7 @@ from rocviz.core.roc.spaces import with_rows
 from rocviz.decision.exports import check_destination, export_suffix
 from rocviz.decision.making import decide, file_origin, with_error_bars
 from rocviz.decision.options import OPTIONS, request_from
-from rocviz.inputs.roles.unlabelled import named_scores
+from rocviz.inputs.roles.unlabelled import scores_at_hand
 from rocviz.report.code.dialects import DIALECTS, dialect_named
 from rocviz.report.manager import ReportOptions
 from rocviz.report.terminal import decision_text
@@ -28,7 +28,7 @@ _GROUPS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "rocviz select FILE [--prior P] [--cost-fn X] [--cost-fp X] [options]"
+    parser.usage = "rocviz select FILE... [--prior P] [--cost-fn X] [--cost-fp X] [options]"
     add_data_arguments(parser)
 
     groups = {name: parser.add_argument_group(title) for name, title in _GROUPS.items()}
@@ -77,14 +77,16 @@ def run(arguments: argparse.Namespace) -> None:
     Thread(target=import_module, args=["scipy.special"]).start()  # the read leaves a core idle
     understood = read_inputs(arguments)
     validation = understood.validation
-    origin = file_origin(Path(arguments.file).name, understood.account)
+    origin = file_origin(", ".join(Path(path).name for path in arguments.files), understood.account)
     decision = decide(validation, request_from(options, validation.prior), understood.test, origin)
 
     unlabelled = None
     if arguments.unlabelled is not None:
         models = with_rows(validation, "Estimating the prior").models
         with answered_by_flags():
-            unlabelled = named_scores(read_file(arguments.unlabelled, arguments), models)
+            new = read_file(arguments.unlabelled, arguments)
+            deployed = decision.pick.rule.models
+            unlabelled = scores_at_hand(new, models, deployed, origin.conversions)
     decision = with_error_bars(
         decision,
         unlabelled=unlabelled,
@@ -119,7 +121,7 @@ def _check_exports(arguments: argparse.Namespace) -> None:
     dialect_named(arguments.dialect)
     for path in arguments.export:
         export_suffix(path)
-        check_destination(path, (arguments.file, arguments.test, arguments.unlabelled))
+        check_destination(path, (*arguments.files, *(arguments.test or ()), arguments.unlabelled))
 
 
 def _show_progress(done: int, total: int) -> None:

@@ -138,7 +138,12 @@ class Decision(Record):
             If one of those scores is missing.
         """
         rule = self.pick.rule
-        columns, rows = scores_from(scores, rule.models, proba_column=self.origin.proba_column)
+        columns, rows = scores_from(
+            scores,
+            rule.models,
+            proba_column=self.origin.proba_column,
+            conversions=self.origin.conversions,
+        )
         columns |= new_costs(self, scores, costs, rows)
         for model, values in columns.items():
             if len(gaps := np.flatnonzero(np.isnan(values))):

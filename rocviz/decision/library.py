@@ -13,8 +13,16 @@ from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
 from rocviz.decision.decision import Decision
 from rocviz.decision.making import decide, with_error_bars
 from rocviz.decision.options import OPTIONS, Options, request_from
-from rocviz.inputs.arrays import Scores, labels_from, sample_from, scores_from, series_name
+from rocviz.inputs.arrays import (
+    Scores,
+    check_indexes,
+    labels_from,
+    read_arrays,
+    scores_from,
+    series_name,
+)
 from rocviz.inputs.class_columns import proba_position
+from rocviz.inputs.frames import columns_of
 from rocviz.inputs.roles.hints import hints_for
 from rocviz.record.reading import parse_record, record_from_dict
 from rocviz.record.record import Origin
@@ -27,6 +35,7 @@ def select(
     positive: object = None,
     lower_is_positive: str | Iterable[str] | bool = (),
     weights: ArrayLike | None = None,
+    clusters: ArrayLike | None = None,
     classifiers: Mapping[str, tuple[float, float]] | None = None,
     test: tuple[ArrayLike, Scores] | tuple[ArrayLike, Scores, ArrayLike] | None = None,
     unlabelled: Scores | None = None,
@@ -49,6 +58,8 @@ def select(
         The models whose low scores mean positive. Direction is never guessed.
     weights : list, array or Series, optional
         Sampling weights.
+    clusters : list, array or Series, optional
+        Each row's patient or account, where rows repeat one. Intervals and limits allow for it.
     classifiers : mapping, optional
         Discrete classifiers as `{name: (fpr, tpr)}`, in place of labels and scores.
     test : (labels, scores) or (labels, scores, weights), optional
@@ -80,7 +91,7 @@ def select(
     validation: RocSpace
     held_out = None
     if classifiers is not None:
-        if any(given is not None for given in (labels, scores, weights, test)):
+        if any(given is not None for given in (labels, scores, weights, clusters, test)):
             raise InputError("Give either classifiers, or labels and scores, but not both.")
         validation = _classifier_space(classifiers)
         origin = Origin(hints=hints_for(validation))
@@ -88,19 +99,37 @@ def select(
         raise InputError("Labels or scores are missing. Call select(labels, scores).")
     else:
         classes = labels_from(labels, positive)
-        sample, notes = sample_from(
-            labels, scores, classes=classes, weights=weights, lower_is_positive=lower_is_positive
+        given = read_arrays(
+            labels,
+            scores,
+            classes=classes,
+            weights=weights,
+            clusters=clusters,
+            lower_is_positive=lower_is_positive,
         )
-        validation = ScoreSpace(sample)
-        column, name = proba_position(classes), series_name(labels)
-        origin = Origin(None, notes, hints_for(validation), name, classes.positive, column)
+        validation = ScoreSpace(given.sample)
+        origin = Origin(
+            notes=given.notes,
+            hints=(*hints_for(validation), *given.hints),
+            label=series_name(labels),
+            positive=classes.positive,
+            proba_column=proba_position(classes),
+            conversions=given.conversions,
+            cluster=series_name(clusters),
+        )
         if test is not None:
-            held_out = _test_space(test, validation, positive, column)
+            held_out = _test_space(test, validation, positive, origin)
 
     decision = decide(validation, request_from(options, validation.prior), held_out, origin)
     new = None
     if unlabelled is not None:
-        new, _ = scores_from(unlabelled, validation.models, proba_column=origin.proba_column)
+        new, _ = scores_from(
+            unlabelled,
+            validation.models,
+            proba_column=origin.proba_column,
+            conversions=origin.conversions,
+            enough=decision.pick.rule.models,
+        )
     return with_error_bars(
         decision, unlabelled=new, compare=compare, bootstrap=bootstrap, seed=seed
     )
@@ -140,17 +169,29 @@ def decision_from_json(text: str | bytes) -> Decision:
 
 
 def _test_space(
-    test: Sequence[Any], validation: ScoreSpace, positive: object, column: int
+    test: Sequence[Any], validation: ScoreSpace, positive: object, origin: Origin
 ) -> ScoreSpace:
     if not isinstance(test, tuple | list) or len(test) not in (2, 3):
         raise InputError("Give the test data as (labels, scores) or (labels, scores, weights).")
     labels, scores, weights = (*test, None)[:3]
-    columns, _ = scores_from(scores, validation.models, proba_column=column)
-    lower = validation.sample.lower_is_positive
-    sample, _ = sample_from(
-        labels, columns, positive=positive, weights=weights, lower_is_positive=lower
+    named = columns_of(scores) or {"": scores}
+    check_indexes(
+        {"the test labels": labels, "the test weights": weights}
+        | {f"the test scores {name}".strip(): values for name, values in named.items()}
     )
-    return ScoreSpace(sample)
+    columns, _ = scores_from(
+        scores, validation.models, proba_column=origin.proba_column, conversions=origin.conversions
+    )
+    lower = validation.sample.lower_is_positive
+    given = read_arrays(
+        labels,
+        columns,
+        positive=positive,
+        weights=weights,
+        lower_is_positive=lower,
+        as_they_are=True,
+    )
+    return ScoreSpace(given.sample)
 
 
 def _classifier_space(classifiers: Mapping[str, tuple[float, float]]) -> ClassifierSpace:

@@ -92,7 +92,12 @@ def rows_from(
 ) -> tuple[NewRows, list[str]]:
     """`beside` holds `weights`, `clusters` and `by`."""
     origin = decision.origin
-    columns, size = scores_from(scores, decision.pick.rule.models, proba_column=origin.proba_column)
+    columns, size = scores_from(
+        scores,
+        decision.pick.rule.models,
+        proba_column=origin.proba_column,
+        conversions=origin.conversions,
+    )
     check_indexes({"the scores": scores, "the labels": labels} | beside | dict(costs))
     amounts = new_costs(decision, scores, costs, size, every=True)
     columns |= {name: amounts[name] for name in decision.pick.rule.columns if name in amounts}
@@ -125,7 +130,7 @@ def _with_noted_names(origin: Origin) -> Origin:
 
 def _paired(table: Table, models: Column, new: NewRows) -> NewRows:
     """A blend reads several models, whose scores a long table has on rows of their own."""
-    pairing = pair_rows(models, guess_id_column(table.columns, models), [], None)
+    pairing = pair_rows([models], guess_id_column(table.columns, models.levels), [], None)
     rows = pairing.rows.max(axis=0)
     beside = {
         name: getattr(new, name) for name in ("labels", "label_missing", "weights", "clusters")

@@ -1,124 +1,207 @@
-"""The library's way in: lists, arrays and pandas objects, without importing pandas."""
+"""The library's way in: lists, arrays, frames and tensors."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rocviz.core.arrays import Floats
+from rocviz.core.arrays import Floats, Ints
 from rocviz.core.errors import InputError
+from rocviz.core.numbers import exact
 from rocviz.core.roc.sample import Sample
-from rocviz.inputs.cells import counted, is_missing, listed, quoted
-from rocviz.inputs.class_columns import other_class_columns, proba_position, sum_to_one
-from rocviz.inputs.labels import Labels, check_class_count, labels_of
-from rocviz.inputs.levels import Levels
+from rocviz.inputs.cells import counted, is_missing, is_number, listed, plain_spelling, quoted
+from rocviz.inputs.class_columns import (
+    class_logits,
+    other_class_columns,
+    proba_position,
+    sum_to_one,
+)
+from rocviz.inputs.codes import is_code, label_codes, score_codes
+from rocviz.inputs.conversions import Conversion, Field
+from rocviz.inputs.converting import converted, number_in
+from rocviz.inputs.frames import array_of, as_column, category_order, columns_of, text_of
+from rocviz.inputs.labels import Labels, check_class_count, is_yes_or_no, positive_classes
+from rocviz.inputs.levels import Codes
 from rocviz.inputs.questions import Question
+from rocviz.inputs.reading import Table
+from rocviz.inputs.roles.columns import ordered_words
+from rocviz.inputs.roles.hints import leaning_hints
+from rocviz.inputs.roles.predictions import verdicts
 from rocviz.inputs.size_limits import MODELS
 
 Scores = ArrayLike | Mapping[Any, ArrayLike]
-"""A mapping or a DataFrame with a column for each model, or one array."""
+"""A mapping or a frame with a column for each model, or one array."""
 
 _LABELS = "The label vector"
 _ANSWERS = {"positive": "Say so with positive=.", "scores": "Pass only that column."}
 
 
-def sample_from(
+@dataclass(frozen=True, eq=False)
+class Given:
+    """Complete rows, what was merged or dropped, what looks amiss, and how scores were made."""
+
+    sample: Sample
+    notes: tuple[str, ...]
+    hints: tuple[str, ...]
+    conversions: dict[str, Conversion]
+
+
+def read_arrays(
     labels: Any,
     scores: Any,
     *,
     positive: object = None,
     weights: Any = None,
+    clusters: Any = None,
+    costs: Mapping[str, Any] | None = None,
     lower_is_positive: str | Iterable[Any] | bool = (),
     classes: Labels | None = None,
-) -> tuple[Sample, tuple[str, ...]]:
-    """Complete rows of labelled scores, and notes on what was merged or dropped.
+    as_they_are: bool = False,
+) -> Given:
+    """Labelled scores as a sample.
 
-    `scores` is a mapping or a DataFrame with a column for each model, one array, or the output
-    of `predict_proba`. Rows are paired by position, so pandas objects must share their index.
+    `scores` is a mapping or a frame with a column for each model, one array, or the output of
+    `predict_proba`. Rows are paired by position, so pandas objects must share their index.
     `classes` spares reading the labels again, where the caller has had `labels_from` do it.
+    With `as_they_are`, each column is known to be a model, and none are merged.
     """
-    given = _named(scores)
+    given, costs = _named(scores), costs or {}
     parts = {f"the scores of {quoted(name)}": values for name, values in given.items()}
-    check_indexes({"the labels": labels, **parts, "the weights": weights})
+    parts |= {f"the costs {quoted(name)}": values for name, values in costs.items()}
+    check_indexes({"the labels": labels, **parts, "the weights": weights, "the clusters": clusters})
     classes = classes or labels_from(labels, positive)
     columns: dict[str, Floats] = {}
+    conversions: dict[str, Conversion] = {}
     for name, values in given.items():
-        columns |= _models_in(name, values, classes, alone=len(given) == 1)
+        columns |= _models_in(name, values, classes, conversions, alone=len(given) == 1)
     MODELS.check(len(columns), "There are")
-
     lower = _lower_models(lower_is_positive, columns)
-    rows = len(classes.missing)
-    paired = {name: v for name, v in columns.items() if name not in lower and len(v) == rows}
-    try:
-        others = other_class_columns(paired, classes)
-    except Question as question:
-        raise _with_remedy(question) from None
+    notes = [] if as_they_are else _merge_classes(columns, conversions, classes, lower)
     sample = Sample.of_complete_rows(
         classes.is_positive,
-        {name: values for name, values in columns.items() if name not in others},
+        columns,
         label_missing=classes.missing,
-        weights=None
-        if weights is None
-        else _column(_floats(weights, "the weights"), "the weights"),
+        weights=None if weights is None else _numbers(weights, "the weights"),
         lower_is_positive=lower,
+        clusters=None if clusters is None else _cluster_codes(clusters),
+        costs={name: _numbers(v, f"the costs {quoted(name)}") for name, v in costs.items()},
     )
-    notes = [
-        f"{quoted(other)} is another class's probability from the model {quoted(kept)}."
-        for other, kept in others.items()
-    ]
     if len(classes.negatives) > 1:
         notes.append(f"{quoted(classes.positive)} is set against {listed(classes.negatives)}.")
     if sample.rows_dropped:
         notes.append(f"Dropped {counted(sample.rows_dropped, 'row')} with a missing value.")
-    return sample, tuple(notes)
+    counts = ~classes.missing
+    if weights is not None and sample.rows_dropped:
+        counts &= _numbers(weights, "the weights") != 0
+    hints = leaning_hints(classes.is_positive, counts, sample) + [
+        f"In {quoted(name)}, {listed(map(exact, codes))} lies far from all other values. If that "
+        "is a code for a missing score, replace it with NaN."
+        for name, values in sample.scores.items()
+        if (codes := score_codes(values))
+    ]
+    return Given(sample, tuple(notes), tuple(hints), conversions)
 
 
 def scores_from(
-    scores: Any, models: Sequence[str], *, proba_column: int | None = None
+    scores: Any,
+    models: Sequence[str],
+    *,
+    proba_column: int | None = None,
+    conversions: Mapping[str, Conversion] | None = None,
+    enough: Sequence[str] | None = None,
 ) -> tuple[dict[str, Floats], int]:
-    """These models' scores for unlabelled rows, with NaN for gaps, and the number of rows."""
-    given = _named(scores)
-    if not hasattr(scores, "keys") or np.ndim(scores) == 1:
-        given = _name_bare_array(scores, models)
-    if lacking := [model for model in models if model not in given]:
+    """These models' scores for unlabelled rows, with NaN for gaps, and the number of rows.
+
+    With `enough`, any of the models will do, and a bare array belongs to the one named there.
+    """
+    known = conversions or {}
+    given = columns_of(scores) or _name_bare_array(scores, enough or models, known)
+    sources = {model: _sources(model, given, known.get(model)) for model in models}
+    lacking = [name for names in sources.values() for name in names if name not in given]
+    present = [model for model in models if given.keys() >= set(sources[model])]
+    if lacking and (enough is None or not present):
         raise InputError(
             f"There are no scores for {listed(lacking)}, only for {listed(given)}. "
-            "Pass a mapping or a DataFrame with the models' names."
+            "Pass a mapping or a DataFrame with those names."
         )
-    check_indexes({f"the scores of {quoted(model)}": given[model] for model in models})
-    columns = {}
-    for model in models:
-        subject = f"the scores of {quoted(model)}"
-        values = _floats(given[model], subject)
-        if values.ndim == 2 and proba_column is not None and sum_to_one(list(values.T)):
-            values = values[:, proba_column]
-        columns[model] = _column(values, subject)
+    check_indexes({f"the scores of {quoted(n)}": given[n] for m in present for n in sources[m]})
+    columns = {m: _new_scores(m, sources[m], given, known.get(m), proba_column) for m in present}
     lengths = {len(values) for values in columns.values()}
     if len(lengths) > 1:
         raise InputError("The models' scores differ in length. Give each a score for every row.")
-    return columns, lengths.pop() if lengths else len(np.atleast_1d(next(iter(given.values()), ())))
+    if lengths:
+        return columns, lengths.pop()
+    return columns, len(np.atleast_1d(array_of(next(iter(given.values()), ()), "the scores")))
+
+
+def _sources(model: str, given: Mapping[str, Any], conversion: Conversion | None) -> list[str]:
+    """The names that a model's scores come under: its own, or those of the user's columns."""
+    if conversion is None or model in given:
+        return [model]
+    names = [*(field.column for field in conversion.fields), *conversion.rows]
+    return [model] if conversion.is_plain and names[-1] not in given else list(dict.fromkeys(names))
+
+
+def _new_scores(
+    model: str,
+    names: Sequence[str],
+    given: Mapping[str, Any],
+    conversion: Conversion | None,
+    proba_column: int | None,
+) -> Floats:
+    subject = f"the scores of {quoted(model)}"
+    arrays = {name: array_of(given[name], subject) for name in names}
+    if conversion and all(field.column in arrays for field in conversion.fields):
+        if not conversion.rows.keys() <= arrays.keys():
+            conversion = replace(conversion, rows={})
+        first = arrays[conversion.value.column]
+        is_as_is = conversion.is_plain and not conversion.rows and not conversion.percent
+        is_as_is |= conversion.value.element is not None and first.ndim == 1 and _is_numeric(first)
+        if not is_as_is:
+            return converted(_table_of(arrays), conversion)
+    values = _floats(arrays[names[0]], subject)
+    if values.ndim == 2 and proba_column is not None and sum_to_one(list(values.T)):
+        values = values[:, proba_column]
+    return _column(values, subject)
+
+
+def _table_of(arrays: Mapping[str, NDArray[Any]]) -> Table:
+    columns = []
+    for name, values in arrays.items():
+        if values.ndim == 2 and values.shape[1] > 1:
+            columns += [as_column(f"{name}[{at}]", part) for at, part in enumerate(values.T)]
+        else:
+            columns.append(as_column(name, _column(values, f"the values of {quoted(name)}")))
+    if len({len(column.rows) for column in columns}) > 1:
+        raise InputError(f"{listed(arrays)} differ in length. Give each a value for every row.")
+    return Table("the scores", tuple(columns))
 
 
 def series_name(values: object) -> str | None:
     name = getattr(values, "name", None)
-    return name if isinstance(name, str) else None
+    return name if isinstance(name, str) and name else None
 
 
 def _named(scores: Any) -> dict[str, Any]:
-    if not isinstance(scores, Mapping) and not hasattr(scores, "columns"):
-        return {series_name(scores) or "score": scores}
-    keys = list(scores if isinstance(scores, Mapping) else scores.columns)
-    named = {str(key): scores[key] for key in keys}
-    if len(named) < len(keys):
-        raise InputError("Two models have the same name. Give each its own name.")
-    return named
+    columns = columns_of(scores)
+    return {series_name(scores) or "score": scores} if columns is None else columns
 
 
-def _name_bare_array(scores: Any, models: Sequence[str]) -> dict[str, Any]:
-    values = _floats(scores, "the scores")
-    if values.ndim == 2 and values.shape[1] > 1 and not sum_to_one(list(values.T)):
-        return _numbered(values)
+def _name_bare_array(
+    scores: Any, models: Sequence[str], conversions: Mapping[str, Conversion]
+) -> dict[str, Any]:
+    if isinstance(scores, Mapping):
+        return {}
+    values = array_of(scores, "the scores")
+    if len(models) == 1 and (conversion := conversions.get(models[0])) and not conversion.is_plain:
+        return {conversion.value.column: values}
+    if values.ndim == 2 and values.shape[1] > 1:
+        matrix = _floats(values, "the scores")
+        if not sum_to_one(list(matrix.T)):
+            return _numbered(matrix)
     return {models[0] if len(models) == 1 else "score": values}
 
 
@@ -126,15 +209,76 @@ def _numbered(matrix: Floats) -> dict[str, Floats]:
     return {f"model {n}": np.ascontiguousarray(column) for n, column in enumerate(matrix.T, 1)}
 
 
-def _models_in(name: str, given: Any, labels: Labels, *, alone: bool) -> dict[str, Floats]:
+def _models_in(
+    name: str, given: Any, labels: Labels, conversions: dict[str, Conversion], *, alone: bool
+) -> dict[str, Floats]:
+    """Notes in `conversions` how a score was got, where it is not the given number."""
     subject = f"the scores of {quoted(name)}"
-    values = _floats(given, subject)
-    if values.ndim == 2 and len(values) == len(labels.missing) and values.shape[1] > 1:
-        if values.shape[1] == len(labels.classes) and sum_to_one(list(values.T)):
-            values = values[:, proba_position(labels)]
-        elif alone and not sum_to_one(list(values.T)):
-            return _numbered(values)
-    return {name: _column(values, subject)}
+    array = array_of(given, subject)
+    conversion = _text_conversion(name, given, array, labels)
+    if conversion is None:
+        array = _floats(array, subject)
+        if array.ndim == 2 and len(array) == len(labels.missing) and array.shape[1] > 1:
+            position, is_one = proba_position(labels), sum_to_one(list(array.T))
+            elements = {f"{name} {at}": column for at, column in enumerate(array.T)}
+            if is_one and array.shape[1] == len(labels.classes):
+                array = array[:, position]
+            elif len(elements) == 2 and class_logits(elements, labels, by_position=True):
+                fields = Field(name, position), Field(name, 1 - position)
+                conversion = Conversion(fields[0], "difference", fields[1])
+            elif alone and not is_one:
+                return _numbered(array)
+    if conversion is None:
+        return {name: _column(array, subject)}
+    conversions[name] = conversion
+    return {name: converted(_table_of({name: array}), conversion)}
+
+
+def _text_conversion(
+    name: str, given: Any, array: NDArray[Any], labels: Labels
+) -> Conversion | None:
+    """For ordered categories, a yes or no, and values past a detection limit."""
+    if array.ndim != 1 or _is_numeric(array) or not len(array):
+        return None
+    column = as_column(name, array, category_order(given))
+    if column.number_share == 1 and not column.order:
+        return number_in(column) if column.beyond_limits != (None, None) else None
+    order = ordered_words(column) or ()
+    words = verdicts(column, labels) or {word: float(rank) for rank, word in enumerate(order, 1)}
+    return Conversion(Field(name), "words", words=words) if words else None
+
+
+def _is_numeric(array: NDArray[Any]) -> bool:
+    return array.dtype.kind in "biuf"
+
+
+def _merge_classes(
+    columns: dict[str, Floats],
+    conversions: dict[str, Conversion],
+    labels: Labels,
+    lower: frozenset[str],
+) -> list[str]:
+    """Leave one column for each model that has one for each class, and say so."""
+    rows = len(labels.missing)
+    paired = {
+        n: v for n, v in columns.items() if n not in {*lower, *conversions} and len(v) == rows
+    }
+    try:
+        others = other_class_columns(paired, labels)
+    except Question as question:
+        raise _with_remedy(question) from None
+    notes = []
+    for other, kept in others.items():
+        del columns[other], paired[other]
+        notes.append(
+            f"{quoted(other)} is another class's probability from the model {quoted(kept)}."
+        )
+    for kept, (other, *more) in class_logits(paired, labels).items():
+        if not more:
+            columns[name := f"{kept} - {other}"] = columns.pop(kept) - columns.pop(other)
+            conversions[name] = Conversion(Field(kept), "difference", Field(other))
+            notes.append(f"{listed([other, kept])} are one model's two logits.")
+    return notes
 
 
 def _lower_models(declared: str | Iterable[Any] | bool, models: Iterable[str]) -> frozenset[str]:
@@ -155,52 +299,73 @@ def check_indexes(parts: Mapping[str, Any]) -> None:
 
 
 def labels_from(given: Any, positive: object = None) -> Labels:
+    """As scikit-learn takes them: each value is a class as it stands, and text sorts as text."""
+    classes, codes = _classes(_column(array_of(given, "the labels"), "the labels"))
+    wanted = None if positive is None else text_of(positive)
+    _check_no_code(classes, wanted)
     try:
-        return labels_of(_levels(given), None if positive is None else str(positive), _LABELS)
+        positives = positive_classes(classes, wanted, _LABELS)
     except Question as question:
         raise _with_remedy(question) from None
+    first, *others = (codes == classes.index(value) for value in positives)
+    return Labels(np.logical_or.reduce([first, *others]), codes < 0, classes, positives)
+
+
+def _check_no_code(classes: tuple[str, ...], positive: str | None) -> None:
+    codes = [code for code in label_codes(classes) if code != positive]
+    real = [value for value in classes if value not in codes]
+    is_plain = is_yes_or_no(real) or all(map(is_number, real))
+    if is_plain and codes != ["-1"] and any(is_code(c) or is_missing(c) for c in codes):
+        raise InputError(
+            f"Beside {listed(real)}, the labels hold {listed(codes)}. If that means that a label "
+            "is not known, replace it with None or NaN. If it is a class, pass true or false."
+        )
 
 
 def _with_remedy(question: Question) -> InputError:
     return InputError(f"{question} {_ANSWERS[question.field]}")
 
 
-def _levels(given: Any) -> Levels:
-    values = _column(_array(given, "the labels"), "the labels")
-    if values.dtype.kind in "biuf" and len(values):
+def _classes(values: NDArray[Any]) -> tuple[tuple[str, ...], Codes]:
+    """The classes in order, and each row's position among them, or -1 for a gap."""
+    if _is_numeric(values) and len(values):
         low, high = values.min(), values.max()
         is_high = values == high
-        if (is_high | (values == low)).all():  # the usual case needs no sort
-            return Levels.of([str(low), str(high)], is_high.view(np.int8))
-        distinct = np.unique(values)
+        if low < high and (is_high | (values == low)).all():  # the usual case needs no sort
+            return (plain_spelling(str(low)), plain_spelling(str(high))), is_high.view(np.int8)
+        distinct = np.unique(values[values == values])
         check_class_count(len(distinct), _LABELS)
-        return Levels.of([str(value) for value in distinct], distinct.searchsorted(values))
-    texts = list(map(_text, values.tolist()))
-    positions = {text: position for position, text in enumerate(dict.fromkeys(texts))}
-    check_class_count(len(positions), _LABELS)
-    return Levels.of(list(positions), np.fromiter(map(positions.__getitem__, texts), np.int32))
+        codes = np.where(values == values, distinct.searchsorted(values), -1)
+        return tuple(plain_spelling(str(value)) for value in distinct), codes
+    cells = values.tolist()
+    names = {cell: text_of(cell) for cell in set(cells)}
+    check_class_count(len(set(names.values())), _LABELS)
+    if any(isinstance(cell, str | bytes) and name for cell, name in names.items()):
+        classes = sorted(set(names.values()) - {""})
+    else:
+        names = {cell: plain_spelling(name) for cell, name in names.items()}
+        classes = sorted(set(names.values()) - {""})
+        with suppress(ValueError):
+            classes.sort(key=float)
+    position = {name: at for at, name in enumerate(classes)}
+    positions = {cell: position.get(name, -1) for cell, name in names.items()}
+    return tuple(classes), np.fromiter(map(positions.__getitem__, cells), np.int32, len(cells))
 
 
-def _text(value: object) -> str:
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    return "" if value is None else str(value)
+def _cluster_codes(given: Any) -> Ints:
+    values = _column(array_of(given, "the clusters"), "the clusters")
+    if _is_numeric(values):
+        return np.where(values == values, np.unique(values, return_inverse=True)[1], -1)
+    positions = {"": -1}
+    codes = (positions.setdefault(text_of(cell), len(positions) - 1) for cell in values.tolist())
+    return np.fromiter(codes, np.intp, len(values))
 
 
-def _array(given: Any, subject: str) -> NDArray[Any]:
-    if np.ma.isMaskedArray(given):
-        given = np.where(np.ma.getmaskarray(given), None, given.data)  # type: ignore[call-overload]
-    try:
-        values = np.asarray(given)
-    except ValueError:
-        raise InputError(f"The rows of {subject} differ in length. Give one value a row.") from None
-    if values.dtype.kind not in "biufOUST":
-        raise InputError(f"{subject.capitalize()} are of type {values.dtype}. Pass plain numbers.")
-    return values
+def _numbers(given: Any, subject: str) -> Floats:
+    return _column(_floats(array_of(given, subject), subject), subject)
 
 
-def _floats(given: Any, subject: str) -> Floats:
-    values = _array(given, subject)
+def _floats(values: NDArray[Any], subject: str) -> Floats:
     try:
         return values.astype(np.float64, copy=False)
     except (TypeError, ValueError):
@@ -209,7 +374,7 @@ def _floats(given: Any, subject: str) -> Floats:
 
 
 def _float(value: object, position: int, subject: str) -> float:
-    text = _text(value).strip()
+    text = text_of(value).strip()
     try:
         return np.nan if is_missing(text) else float(value if isinstance(value, bool) else text)
     except ValueError:

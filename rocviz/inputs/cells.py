@@ -27,6 +27,11 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
+LIMIT_SIGN = r"^[<≤>≥]=?\s*"
+"""What a lab writes before a detection limit, as in <0.01."""
+
+LIMIT_NAME = r"(?i)[lu]?lo[dq]|m?dl"
+
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
 
 THOUSANDS = {mark: rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+" for mark in ".,"}
@@ -49,6 +54,11 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
 
 
+def is_beyond_limit(text: str) -> bool:
+    limit, signs = re.subn(LIMIT_SIGN, "", text)
+    return bool(signs) and (is_number(limit) or bool(re.fullmatch(LIMIT_NAME, limit)))
+
+
 def plain_spelling(text: str) -> str:
     """`text` tidied, and a number written one way only: 1.0, 1,0 and +1 are all 1."""
     text = tidy(text)
@@ -60,6 +70,7 @@ def plain_spelling(text: str) -> str:
 
 def decimal_mark_of(text: str) -> str | None:
     """The decimal mark that this number proves its writer to use, if it proves one."""
+    text = re.sub(LIMIT_SIGN, "", text)
     marks = re.findall(r"[.,]", text) if is_number(text) else []
     if not marks:
         return None

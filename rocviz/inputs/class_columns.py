@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from rocviz.core.arrays import Floats
 from rocviz.inputs.cells import listed, quoted
+from rocviz.inputs.evidence import Strength, clear_z, judged_rows
 from rocviz.inputs.labels import NEGATIVE_WORDS, POSITIVE_WORDS, Labels
 from rocviz.inputs.questions import Question
 
@@ -16,15 +17,61 @@ _ROUNDING = 0.0101
 _SCREENED_ROWS = 64
 
 
-def other_class_columns(scores: Mapping[str, Floats], labels: Labels) -> dict[str, str]:
-    """The columns that belong to a negative class, each with its model's positive column."""
+def other_class_columns(
+    scores: Mapping[str, Floats], labels: Labels, keep: Collection[str] = ()
+) -> dict[str, str]:
+    """The columns that belong to a negative class, each with its model's positive column.
+
+    A column to `keep` stands for its model, whatever the others are called.
+    """
     others: dict[str, str] = {}
     for group in _groups(scores, labels):
         if not others.keys().isdisjoint(group) or not sum_to_one([scores[name] for name in group]):
             continue
-        kept = _positive_column(group, scores, labels)
+        sure = [name for name in group if name in keep]
+        kept = sure[0] if sure else _positive_column(group, scores, labels)
         others |= {name: kept for name in group if name != kept}
     return others
+
+
+def class_logits(
+    scores: Mapping[str, Floats], labels: Labels, *, by_position: bool = False
+) -> dict[str, list[str]]:
+    """For each model that has a logit for every class: the positive's column, and the others.
+
+    Such columns are named alike. Unlike two models, they do not both rise with the positives.
+    `by_position` is for a bare array, whose names say nothing.
+    """
+    by_stem = defaultdict(list)
+    for name in scores:
+        words = _words(name)
+        for position, word in enumerate(words):
+            if len(word) == 1 or word.isdecimal() or _side_in(word, labels):
+                by_stem[(*words[:position], "", *words[position + 1 :])].append(name)
+    groups = [names for names in by_stem.values() if len(names) == len(labels.classes)]
+    if not groups:
+        return {}
+    rows = judged_rows(labels.is_positive, labels.missing)
+    is_positive = labels.is_positive[rows]
+    found: dict[str, list[str]] = {}
+    for group in groups:
+        named = None if by_position else _named_positive(group, labels)
+        kept = named or group[proba_position(labels)]
+        against = [name for name in group if name != kept]
+        if {*group} & {*found, *(name for names in found.values() for name in names)}:
+            continue
+        own, *others = (scores[name][rows] for name in (kept, *against))
+        if not any((values < 0).any() for values in (own, *others)):
+            continue
+        with np.errstate(invalid="ignore"):
+            rest = np.mean(others, axis=0)
+            alone, opposed, both = (Strength.of(v, is_positive) for v in (own, rest, own - rest))
+        is_named = "logit" in kept.casefold() or kept.endswith("]")
+        if (is_named and opposed.z < clear_z() and not both.is_clearly_below(alone)) or (
+            opposed.auc < 0.5 < alone.auc and (both.auc >= alone.auc or opposed.z < -clear_z())
+        ):
+            found[kept] = against
+    return found
 
 
 def sum_to_one(columns: Sequence[Floats]) -> bool:
@@ -41,6 +88,8 @@ def _groups(scores: Mapping[str, Floats], labels: Labels) -> Iterator[tuple[str,
     if len(labels.classes) > 2:
         by_stem = defaultdict(list)
         for name in scores:
+            if re.search(r"\d\]?$", name):
+                by_stem[re.sub(r"\d+\]?$", "#", name)].append(name)
             if (value := _class_in(name, labels.classes)) is not None:
                 by_stem[name.casefold().replace(value.casefold(), "")].append(name)
         yield from (tuple(names) for names in by_stem.values() if len(names) == len(labels.classes))
@@ -53,8 +102,10 @@ def _groups(scores: Mapping[str, Floats], labels: Labels) -> Iterator[tuple[str,
         yield from ((names[first], names[first + distance]) for first in np.flatnonzero(~apart))
 
 
-def _positive_column(group: Sequence[str], scores: Mapping[str, Floats], labels: Labels) -> str:
-    """By the classes in the columns' names, or else by `predict_proba`'s order."""
+def _named_positive(group: Sequence[str], labels: Labels) -> str | None:
+    """The column whose name points to the positive class. A vector's positions name no class."""
+    if all(re.search(r"\[\d+\]$", name) for name in group):
+        return None
     names = _without_common_words(group)
     named = [_class_in(name, labels.classes) for name in names]
     if None not in named and len(set(named)) == len(group) and labels.positive in named:
@@ -63,6 +114,13 @@ def _positive_column(group: Sequence[str], scores: Mapping[str, Floats], labels:
         sides = [_side_in(name, labels) for name in names]
         if sides[0] != sides[1]:
             return group[sides[1] > sides[0]]
+    return None
+
+
+def _positive_column(group: Sequence[str], scores: Mapping[str, Floats], labels: Labels) -> str:
+    """By the classes in the columns' names, or else by `predict_proba`'s order."""
+    if named := _named_positive(group, labels):
+        return named
     kept = group[-1] if len(group) != len(labels.classes) else group[proba_position(labels)]
     values = scores[kept]
     known = ~labels.missing & ~np.isnan(values)

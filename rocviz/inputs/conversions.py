@@ -1,15 +1,19 @@
 """How a model's score is got from the user's own columns. A decision record keeps this."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 
 @dataclass(frozen=True)
 class Field:
-    """A column as the file spells it, or one `element`, from 0, of the vector in its cells."""
+    """A column as the file spells it, or one `element`, from 0, of the vector in its cells.
+
+    Where files were joined, `alone` is what the column was called in its own file.
+    """
 
     column: str
     element: int | None = None
+    alone: str | None = None
 
     @property
     def name(self) -> str:
@@ -36,6 +40,7 @@ class Conversion:
         Codes, such as 999, that stand for no score.
     rows : dict
         In a long table, the value that each of these columns has in the model's own rows.
+        An empty value stands for a gap.
     """
 
     value: Field
@@ -56,4 +61,5 @@ class Conversion:
     @property
     def is_plain(self) -> bool:
         """Whether the score is just a column's number, as every record of format 1 assumes."""
-        return self == Conversion(Field(self.value.column), percent=self.percent, rows=self.rows)
+        whole_cell = replace(self.value, element=None)
+        return self == Conversion(whole_cell, percent=self.percent, rows=self.rows)

@@ -1,6 +1,6 @@
 """Which rows are positive. Files and arrays follow the same rules."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from rocviz.core.arrays import Bools
@@ -37,16 +37,16 @@ class Labels:
         return tuple(value for value in self.classes if value not in self.positives)
 
 
-def labels_of(levels: Levels, positive: str | None, subject: str) -> Labels:
-    """One class against the rest. `subject` names the labels in messages: "Column 'y'"."""
-    classes = classes_of(levels)
-    if len(classes) < 2:
-        held = f"only one class, {quoted(classes[0])}" if classes else "no labels"
-        raise InputError(
-            f"{subject} holds {held}, so there is no ROC curve. "
-            "Use data with both positive and negative rows."
-        )
-    positives = _positive_classes(classes, positive, subject)
+def labels_of(
+    levels: Levels, positive: str | None, subject: str, codes: Collection[str] = ()
+) -> Labels:
+    """One class against the rest. `subject` names the labels in messages: "Column 'y'".
+
+    `codes` stand for no label.
+    """
+    unlabelled = set(map(key_of, codes))
+    classes = tuple(value for value in classes_of(levels) if value.casefold() not in unlabelled)
+    positives = positive_classes(classes, positive, subject)
     missing = levels.codes < 0
     if gaps := set(levels.keys) - {value.casefold() for value in classes}:
         missing |= levels.rows_with(gaps)
@@ -79,9 +79,15 @@ def check_class_count(count: int, subject: str) -> None:
         )
 
 
-def _positive_classes(
+def positive_classes(
     classes: tuple[str, ...], positive: str | None, subject: str
 ) -> tuple[str, ...]:
+    if len(classes) < 2:
+        held = f"only one class, {quoted(classes[0])}" if classes else "no labels"
+        raise InputError(
+            f"{subject} holds {held}, so there is no ROC curve. "
+            "Use data with both positive and negative rows."
+        )
     key = None if positive is None else key_of(positive)
     if is_yes_or_no(classes):
         for words in (POSITIVE_WORDS, NEGATIVE_WORDS):
@@ -95,7 +101,9 @@ def _positive_classes(
         raise Question(
             "positive", f"{subject} holds {listed(classes)}. Which is the positive class?", classes
         )
-    if matches := tuple(value for value in classes if value.casefold() == key):
+    if positive in classes:
+        return (positive,)
+    if len(matches := tuple(value for value in classes if key_of(value) == key)) == 1:
         return matches
     raise Question(
         "positive",

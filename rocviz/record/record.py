@@ -17,8 +17,8 @@ from rocviz.core.performance import Performance
 from rocviz.core.roc.binned import BinnedScores
 from rocviz.core.roc.optimal import Reach
 from rocviz.inputs.conversions import Conversion
-from rocviz.inputs.converting import scores_in
 from rocviz.inputs.reading import Table
+from rocviz.inputs.roles.unlabelled import scores_in
 from rocviz.record.request import Request
 from rocviz.record.statistics import Statistics
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from rocviz.core.errors import InputError
-from rocviz.inputs.arrays import labels_from, sample_from, scores_from
+from rocviz.inputs.arrays import labels_from, read_arrays, scores_from
 from rocviz.inputs.class_columns import proba_position
 from tests.inputs.tables import FOREST, LABELS, SVM
 
@@ -12,7 +12,7 @@ WORDS = [("Good", "Poor")[label] for label in LABELS]
 
 
 def read(labels, scores, **options):
-    sample, _ = sample_from(labels, scores, **options)
+    sample = read_arrays(labels, scores, **options).sample
     return sample.labels.astype(int).tolist(), {k: v.tolist() for k, v in sample.scores.items()}
 
 
@@ -68,7 +68,8 @@ def test_missing_values_drop_their_rows_for_all_models():
         "b": pd.array([0.5, 0.5, pd.NA, *SVM[3:]], dtype="Float64"),
         "c": np.ma.masked_equal(FOREST, FOREST[3]),
     }
-    sample, notes = sample_from(labels, scores, weights=[1, 1, 1, 1, np.nan, 1, 2, 1])
+    given = read_arrays(labels, scores, weights=[1, 1, 1, 1, np.nan, 1, 2, 1])
+    sample, notes = given.sample, given.notes
     assert sample.scores["b"].tolist() == SVM[5:] and sample.rows_dropped == 5
     assert notes == ("Dropped 5 rows with a missing value.",)
     assert read([np.nan, *LABELS[1:]], FOREST) == (LABELS[1:], {"score": FOREST[1:]})
@@ -78,7 +79,8 @@ def test_lower_is_positive_as_a_name_or_for_all():
     scores = {"forest": FOREST, "svm": SVM}
     for declared, expected in (("svm", {"svm"}), (["svm"], {"svm"}), (True, set(scores))):
         assert (
-            sample_from(LABELS, scores, lower_is_positive=declared)[0].lower_is_positive == expected
+            read_arrays(LABELS, scores, lower_is_positive=declared).sample.lower_is_positive
+            == expected
         )
 
 
@@ -102,7 +104,7 @@ def test_lower_is_positive_as_a_name_or_for_all():
 )
 def test_faults(labels, scores, message):
     with pytest.raises(InputError, match=message):
-        sample_from(labels, scores)
+        read_arrays(labels, scores)
 
 
 def test_scores_of_new_cases():

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from rocviz.core.arrays import Bools
 from rocviz.core.checking.rows import NewRows
 from rocviz.core.errors import InputError
 from rocviz.core.rules.base import Columns
-from rocviz.inputs.cells import SURELY_MISSING, quoted
+from rocviz.inputs.cells import quoted
+from rocviz.inputs.frames import array_of
 from rocviz.inputs.labels import NEGATIVE_WORDS, POSITIVE_WORDS, check_class_count, classes_of
 from rocviz.inputs.levels import key_of
 from rocviz.inputs.new_rows.groups import groups_of
 from rocviz.inputs.questions import Question
 from rocviz.inputs.reading import Column
-from rocviz.inputs.reading.arrow import from_texts, to_bools
+from rocviz.inputs.reading.arrow import from_texts
 from rocviz.inputs.roles.label_column import labels_in
 
 
@@ -53,8 +53,8 @@ class Beside:
         codes = set(map(key_of, self.missing))
         classes = [value for value in classes_of(column.levels) if key_of(value) not in codes]
         if len(classes) > 1:
-            labels = labels_in(column, self.positive)
-            return labels.is_positive, labels.missing | column.levels.rows_with(codes)
+            labels = labels_in(column, self.positive, self.missing)
+            return labels.is_positive, labels.missing
         if not classes:
             return None, None
         key = key_of(classes[0])
@@ -74,19 +74,14 @@ class Beside:
 def _clusters(column: Column) -> Any:
     """A row without a value is a cluster by itself."""
     codes = column.identities().astype(np.intp)
-    if column.is_text:
-        cells = pc.ascii_lower(pc.utf8_trim_whitespace(column.cells))
-        gaps = to_bools(pc.is_in(cells, value_set=from_texts(SURELY_MISSING)))
-    else:
-        gaps = np.isnan(column.values)
-    return np.where(gaps, len(codes) + np.arange(len(codes)), codes)
+    return np.where(column.gaps, len(codes) + np.arange(len(codes)), codes)
 
 
 def column_of(values: Any, name: str) -> Column | None:
     """A list, array or Series as a column, under its own name if it has one."""
     if values is None:
         return None
-    array = np.asarray(values)
+    array = array_of(values, name) if hasattr(values, "detach") else np.asarray(values)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1 or not len(array):

@@ -4,7 +4,7 @@ pyarrow's own conversions (`to_numpy`, `array`, `scalar`, and any Python value p
 compute function) import pandas, which takes longer than reading a million rows.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -57,7 +57,7 @@ def from_bools(values: Bools) -> Any:
     return pa.Array.from_buffers(pa.bool_(), len(values), [None, bits])
 
 
-def from_codes(codes: NDArray[Any]) -> Any:
+def from_codes(codes: NDArray[Any] | Sequence[int]) -> Any:
     buffer = pa.py_buffer(np.ascontiguousarray(codes, np.int32))
     return pa.Array.from_buffers(pa.int32(), len(codes), [None, buffer])
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rocviz.core.arrays import Bools, Floats
-from rocviz.inputs.cells import GROUP_SPACES, MISSING, THOUSANDS, other_mark
+from rocviz.inputs.cells import GROUP_SPACES, LIMIT_NAME, LIMIT_SIGN, MISSING, THOUSANDS, other_mark
 from rocviz.inputs.reading.arrow import Cells, from_bools, from_texts, to_bools, to_floats
 
 _PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
@@ -29,6 +29,9 @@ class Numerals:
     """The first row whose comma or point could be a decimal mark or stand between thousands."""
     bare: int | None = None
     """Among percentages, the first row above 1 that lacks the sign."""
+    below: Bools | None = None
+    above: Bools | None = None
+    """The rows past a detection limit. They tie just beyond all limits and measured values."""
 
 
 def parse_numerals(cells: Cells, *, decimal: str | None, unit: str = "") -> Numerals:
@@ -41,6 +44,11 @@ def parse_numerals(cells: Cells, *, decimal: str | None, unit: str = "") -> Nume
     if gaps.any():
         text = text.filter(from_bools(~gaps))
 
+    if to_bools(pc.starts_with(text, "(")).any():  # as accountants write a negative amount
+        text = pc.replace_substring_regex(text, r"^\(\s*([\d.,' ]+)\)$", r"-\1")
+    under, over = (_starts_with_any(text, signs) for signs in ("<≤", ">≥"))
+    if has_limits := bool(under.any() or over.any()):
+        text = pc.replace_substring_regex(text, LIMIT_SIGN, "")
     percent = to_bools(pc.ends_with(text, "%"))
     if percent.any():
         text = pc.utf8_rtrim(text, _PADDING + "%")
@@ -50,6 +58,15 @@ def parse_numerals(cells: Cells, *, decimal: str | None, unit: str = "") -> Nume
         text = pc.binary_join_element_wise(text, endings, from_texts([""])[0])
     numbers, strays = _cast_or_mark(text)
 
+    below = above = None
+    if has_limits and not np.isnan(numbers).all():
+        if strays is not None:
+            strays &= ~_matches(text, f"^({LIMIT_NAME})$", under | over)
+        ends = np.nextafter([np.nanmin(numbers), np.nanmax(numbers)], [-np.inf, np.inf])
+        numbers = np.select([under, over], ends, numbers)
+        below, above = np.zeros((2, len(cells)), bool)
+        below[rows], above[rows] = under, over
+
     values = np.full(len(cells), np.nan)
     values[rows] = numbers
     bare = ~percent & (np.abs(numbers) > 1) if percent.any() else None
@@ -57,7 +74,12 @@ def parse_numerals(cells: Cells, *, decimal: str | None, unit: str = "") -> Nume
         int(rows[fault.argmax()]) if fault is not None and fault.any() else None
         for fault in (strays, unclear, bare)
     )
-    return Numerals(values, stray_row, unclear_row, bare_row)
+    return Numerals(values, stray_row, unclear_row, bare_row, below, above)
+
+
+def _starts_with_any(text: Cells, signs: str) -> Bools:
+    first, second = (to_bools(pc.starts_with(text, sign)) for sign in signs)
+    return first | second
 
 
 def _percent_as_exponent(text: Cells) -> Cells:

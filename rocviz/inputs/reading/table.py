@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -11,27 +11,49 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rocviz.core.arrays import Floats, Ints
+from rocviz.core.arrays import Bools, Floats, Ints
 from rocviz.core.errors import InputError
 from rocviz.core.lazy import lazy
-from rocviz.inputs.cells import is_missing, is_number, listed, quoted, tidy
+from rocviz.inputs.cells import (
+    SURELY_MISSING,
+    is_beyond_limit,
+    is_missing,
+    is_number,
+    listed,
+    quoted,
+    tidy,
+)
+from rocviz.inputs.conversions import Field
+from rocviz.inputs.evidence import spread_over
 from rocviz.inputs.levels import Codes, Levels
 from rocviz.inputs.questions import Question
-from rocviz.inputs.reading.arrow import Cells, to_floats, to_numpy
+from rocviz.inputs.reading.arrow import (
+    Cells,
+    from_bools,
+    from_codes,
+    from_texts,
+    to_bools,
+    to_floats,
+    to_numpy,
+)
 from rocviz.inputs.reading.numerals import Numerals, parse_numerals
+from rocviz.inputs.reading.vectors import vector_elements
+from rocviz.inputs.size_limits import check_shape
 
 RowNumbers = range | Ints
 """Each row's number as a spreadsheet would show it: the file's first line is row 1."""
 
-_PEEKS, _PEEK_ROWS = 12, 50
-_UNIT = re.compile(r"^-?([$€£¥])|\d( ?[$€£¥]| [^\W\d][\w/]{0,7})$")
+_PEEKS, _PEEK_ROWS, _TRIED_ROWS = 12, 50, 2_000
+_UNIT = re.compile(r"^[-(]?([$€£¥])|\d( ?[$€£¥]| [^\W\d][\w/]{0,7})$")
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     """One column, of text or of numbers. Conversions happen on first use, and are kept.
 
-    `name` is tidy and unique in its table, while `header` is as it was written.
+    `name` is tidy and unique in its table, while `header` is as it was written. `order` lists
+    an ordered category's values. `source` is where the cells lie in the user's own file, if they
+    are not simply its column of this name.
     """
 
     name: str
@@ -39,6 +61,26 @@ class Column:
     cells: Cells
     rows: RowNumbers
     decimal: str | None = None
+    order: tuple[str, ...] = ()
+    source: Field | None = None
+
+    @property
+    def field(self) -> Field:
+        return self.source or Field(self.header if tidy(self.header) == self.name else self.name)
+
+    def take(self, rows: Ints) -> "Column":
+        numbers = self.rows.start + rows if isinstance(self.rows, range) else self.rows[rows]
+        return replace(self, cells=self.cells.take(from_codes(rows)), rows=numbers)
+
+    @lazy
+    def elements(self) -> tuple["Column", ...]:
+        """A column for each number of the vector in each cell, if that is what the cells hold."""
+        parts = vector_elements(self.cells) if self.is_text else []
+        return tuple(
+            Column(name, name, cells, self.rows, ".", source=replace(self.field, element=at))
+            for at, cells in enumerate(parts)
+            for name in [f"{self.name}[{at}]"]
+        )
 
     @property
     def is_text(self) -> bool:
@@ -61,8 +103,10 @@ class Column:
         """About what share of the filled cells are numbers."""
         if not self.is_text:
             return 1.0
-        unit = self._unit
-        numbers = sum(n for text, n in self.peek.items() if is_number(text.replace(unit, "")))
+        cells = [(_bare(text, self._unit), count) for text, count in self.peek.items()]
+        numbers = sum(count for text, count in cells if is_number(text))
+        if numbers:
+            numbers += sum(count for text, count in cells if is_beyond_limit(text))
         return numbers / max(1, self.peek.total())
 
     @property
@@ -70,8 +114,29 @@ class Column:
         """Numbers for guessing with: whatever is not a number is NaN."""
         return self._numerals.values
 
-    def numbers(self) -> Floats:
-        """The column's numbers, with NaN for gaps. Any other cell is an error."""
+    @property
+    def is_percent(self) -> bool:
+        return self.is_text and any(text.endswith("%") for text in self.peek)
+
+    @property
+    def has_currency(self) -> bool:
+        return self.is_text and self._unit.strip() in tuple("$€£¥")
+
+    @property
+    def beyond_limits(self) -> tuple[float | None, float | None]:
+        """What the cells below and above the detection limits are worth, where there are any."""
+        numerals = self._numerals
+        below, above = (
+            float(numerals.values[rows.argmax()]) if rows is not None and rows.any() else None
+            for rows in (numerals.below, numerals.above)
+        )
+        return below, above
+
+    def numbers(self, *, below: float | None = None, above: float | None = None) -> Floats:
+        """The column's numbers, with NaN for gaps. Any other cell is an error.
+
+        `below` and `above` overrule what cells past a detection limit are worth.
+        """
         numerals = self._numerals
         if (row := numerals.stray) is not None:
             raise InputError(
@@ -90,7 +155,11 @@ class Column:
                 f"{self.describe(row)}, while other rows hold percentages. "
                 "Add the % sign, or write all of them without it."
             )
-        return numerals.values
+        values = numerals.values
+        for rows, worth in ((numerals.below, below), (numerals.above, above)):
+            if rows is not None and worth is not None:
+                values = np.where(rows, worth, values)
+        return values
 
     def written(self, row: int) -> str:
         return _text(self.cells[int(row)].as_py()).strip()
@@ -101,10 +170,19 @@ class Column:
         cell = quoted(text) if text else "no value"
         return f"Row {self.rows[row]:,}, column {quoted(self.name)}, holds {cell}"
 
+    def recurs(self, times: int = 1) -> bool:
+        """Whether values come more than so many times. Of a long column, only some are tried."""
+        tried = self.take(spread_over(len(self.cells), _TRIED_ROWS))
+        values = tried.cells.filter(from_bools(~tried.gaps)).unique()
+        found = self.cells.filter(pc.is_in(self.cells, value_set=values))
+        return len(found) > 0 and pc.max(found.value_counts().field("counts")).as_py() > times
+
     @property
-    def first_recurs(self) -> bool:
-        """Whether the first cell's value comes again: a quick sign that ids are not unique."""
-        return bool(pc.any(pc.equal(self.cells.slice(1), self.cells[0])).as_py())
+    def gaps(self) -> Bools:
+        if not self.is_text:
+            return np.isnan(self.values)
+        cells = pc.ascii_lower(pc.utf8_trim_whitespace(self.cells))
+        return to_bools(pc.is_in(cells, value_set=from_texts(SURELY_MISSING)))
 
     @property
     def distinct(self) -> int:
@@ -159,11 +237,29 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @lazy
+    def unpacked(self) -> "Table":
+        """With a column for each element of a vector."""
+        columns = tuple(part for column in self.columns for part in column.elements or [column])
+        if columns == self.columns:
+            return self
+        check_shape(len(self), len(columns))
+        return replace(self, columns=columns)
+
+    def take(self, rows: Ints) -> "Table":
+        if len(rows) == len(self):
+            return self
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns))
+
+    @lazy
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
     def find(self, name: str) -> Column | None:
         """The column of this name. Spaces and letter case matter only to tell two apart."""
-        name = tidy(name)
-        alike = [column for column in self.columns if column.name.casefold() == name.casefold()]
-        return next((column for column in alike if column.name == name), next(iter(alike), None))
+        if column := self._by_name.get(name := tidy(name)):
+            return column
+        return next((c for c in self.columns if c.name.casefold() == name.casefold()), None)
 
     def __getitem__(self, name: str) -> Column:
         if column := self.find(name):
@@ -192,6 +288,12 @@ def named_columns(
             name = f"{base} ({repeats[base] + 1})"
         columns[name] = Column(name, header, column_cells, rows, decimal)
     return tuple(columns.values())
+
+
+def _bare(text: str, unit: str) -> str:
+    """Without its unit, or the brackets of an accountant's negative amount."""
+    text = text.replace(unit, "").strip()
+    return text[1:-1] if text[:1] + text[-1:] == "()" else text
 
 
 def _text(cell: object) -> str:

@@ -19,7 +19,8 @@ from rocviz.inputs.reading import Table
 class Account:
     """A one-line summary, notes on each choice and omission, and hints that something is amiss.
 
-    All of it is plain text that may hold users' text. `skipped` gives each column's reason.
+    All of it is plain text that may hold users' text. `skipped` gives each column's reason, and
+    `amounts` are the columns that are no models and look like money.
     """
 
     summary: str
@@ -33,6 +34,7 @@ class Account:
     missing_labels: tuple[str, ...] = ()
     weights: str | None = None
     cluster: str | None = None
+    amounts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

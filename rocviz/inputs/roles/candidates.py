@@ -7,24 +7,56 @@ from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import columns as kinds
 from rocviz.inputs.roles import vocabulary as words
 from rocviz.inputs.roles.feature_kinds import is_measurement
-from rocviz.inputs.roles.vocabulary import has_word, squeezed
+from rocviz.inputs.roles.vocabulary import has_word, squeezed, words_of
+
+UNLIKE_MODELS = "unlike the scores, and not as good"
+QUANTITY = "a quantity, not a score"
+PREDICTED = "predicted classes"
+PART_OF_MODEL = "the classes that a confidence is for"
+_FLAGS, _TEXT, _TIMES, _WEIGHTS = "only 0 and 1", "text", "times", "weights, perhaps"
 
 
 def not_models(columns: Sequence[Column]) -> dict[str, str]:
-    """The reason for skipping each column that is not a model's scores."""
+    """The reason for skipping each column that, by its name and form, is not a model's scores."""
     reasons = {column.name: why for column in columns if (why := _never_scores(column))}
     numeric = [column for column in columns if column.name not in reasons]
     graded = [c for c in numeric if not (kinds.is_binary(c) or kinds.is_constant(c))]
     beside_probabilities = any(map(kinds.is_probability, graded))
+    beside_scores = beside_probabilities or any(map(kinds.is_named_as_score, graded))
     for column in numeric:
         if graded and column not in graded:
             if why := _ungraded(column):
                 reasons[column.name] = why
+        elif beside_scores and kinds.is_quantity(column):
+            reasons[column.name] = QUANTITY
         elif beside_probabilities and not (
             kinds.is_named_as_score(column) or kinds.is_nearly_probability(column)
         ):
-            reasons[column.name] = "not probabilities, while other columns are"
+            reasons[column.name] = UNLIKE_MODELS
+    for column in columns:
+        if reasons.get(column.name) == _TEXT and is_rating(column):
+            reasons[column.name] = UNLIKE_MODELS
+            if not beside_scores or kinds.is_named_as_score(column):
+                del reasons[column.name]
+                reasons |= {c.name: QUANTITY for c in graded if kinds.is_quantity(c)}
     return reasons
+
+
+def is_rating(column: Column) -> bool:
+    return len(kinds.ordered_words(column) or ()) > 2
+
+
+def may_be_model(column: Column, reason: str | None) -> bool:
+    """Whether a skipped column deserves a look at its AUC. Ids and dates may follow the label."""
+    if reason == _TEXT:
+        return kinds.is_few_words(column)
+    if reason == "ids":
+        last = words_of(column.name)[-1:]
+        is_sure = not last or last[0] in words.ID_WORDS | words.ID_NAMES | words.NUMBERING_WORDS
+        return kinds.is_numeric(column) and not is_sure and has_word(column.name, words.ID_WORDS)
+    if reason == "folds":
+        return kinds.is_numeric(column) and len(words_of(column.name)) > 1
+    return reason in (UNLIKE_MODELS, QUANTITY, PREDICTED, _FLAGS, _TIMES, _WEIGHTS)
 
 
 def not_features(columns: Sequence[Column]) -> dict[str, str]:
@@ -38,7 +70,8 @@ def scores_or_features(columns: Sequence[Column]) -> Literal["scores", "features
     named = {column for column in numeric if kinds.is_named_as_score(column)}
     probabilities = [column for column in numeric if kinds.is_probability(column)]
     sure = named.intersection(probabilities)
-    if len(columns) <= 4 and (named or probabilities or len(columns) <= 1):
+    graded = any(is_rating(c) or (c in numeric and any(c.beyond_limits)) for c in columns[:4])
+    if len(columns) <= 4 and (named or probabilities or graded or len(columns) <= 1):
         return "scores"
     if 3 * len(sure) >= len(columns) or len(named) >= 0.8 * len(columns):
         return "scores"
@@ -58,16 +91,16 @@ def _never_scores(column: Column) -> str | None:
         return "ids"
     if kinds.is_date(column):
         return "dates"
-    if not kinds.is_numeric(column):
-        return "text"
+    if not kinds.is_numeric(column) or (column.number_share < 1 and is_rating(column)):
+        return _TEXT
     if kinds.is_row_number(column):
         return "row numbers"
     if squeezed(column.name) in words.WEIGHT_NAMES | words.MAYBE_WEIGHT_NAMES:
-        return "weights, perhaps"
+        return _WEIGHTS
     if has_word(column.name, words.TIME_WORDS) and not (
         kinds.is_named_as_score(column) or kinds.is_probability(column)
     ):
-        return "dates"
+        return _TIMES
     return None
 
 
@@ -80,7 +113,7 @@ def _ungraded(column: Column) -> str | None:
         return None
     if kinds.is_constant(column):
         return "constant"
-    return "predicted classes" if predicts else "only 0 and 1"
+    return PREDICTED if predicts else _FLAGS
 
 
 def _never_feature(column: Column) -> str | None:

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from rocviz.core.arrays import Floats
+from rocviz.inputs.cells import is_missing
 from rocviz.inputs.levels import key_of
 from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import vocabulary as words
 from rocviz.inputs.roles.vocabulary import has_word, squeezed, words_of
+from rocviz.inputs.scales import in_order
 
+_MOST_STEPS = 12
 _INDEX_NAME = re.compile(r"column 1|Unnamed: .*|X|\.\.\.1|#")
 _FOLD = re.compile(r"(fold|repeat|resample)[ _]?\d+(\.rep\d+)?", re.IGNORECASE)
 _DATE = re.compile(
@@ -38,7 +41,38 @@ def is_fractional(column: Column) -> bool:
 
 
 def is_probability(column: Column) -> bool:
-    if not is_fractional(column) or has_word(column.name, words.QUANTITY_WORDS):
+    return not is_quantity(column) and lies_within_one(column)
+
+
+def is_quantity(column: Column) -> bool:
+    """An amount or an age, say. Going by its name, `cost_model` is none."""
+    is_named = has_word(column.name, words.QUANTITY_WORDS) or column.has_currency
+    return is_named and not is_named_as_score(column)
+
+
+def is_money(column: Column) -> bool:
+    is_named = has_word(column.name, words.MONEY_WORDS) or column.has_currency
+    return is_named and is_numeric(column) and not (is_binary(column) or is_id(column))
+
+
+def is_few_words(column: Column) -> bool:
+    """Words that recur, as a category's or a rating's do."""
+    repeats = 1 < len(column.peek) <= min(_MOST_STEPS, column.peek.total() / 2)
+    return repeats and column.number_share < 0.5 and column.distinct <= 3 * _MOST_STEPS
+
+
+def ordered_words(column: Column) -> list[str] | None:
+    """A rating's words in lower case, from least to most."""
+    if column.order:
+        return list(dict.fromkeys(map(key_of, column.order)))
+    if column.number_share == 1 or not 1 < len(column.peek) <= 2 * _MOST_STEPS:
+        return None
+    keys = column.levels.keys if column.distinct <= 3 * _MOST_STEPS else ()
+    return in_order(keys) or in_order([key for key in keys if not is_missing(key)])
+
+
+def lies_within_one(column: Column) -> bool:
+    if not is_fractional(column):
         return False
     return bool(np.nanmin(column.values) >= 0 and np.nanmax(column.values) <= 1)
 
@@ -48,7 +82,7 @@ def is_nearly_probability(column: Column) -> bool:
     values = _some_values(column)
     inside = np.count_nonzero((values > 0) & (values < 1))
     outside = np.count_nonzero((values < 0) | (values > 1))
-    return bool(inside > 3 * outside) and not has_word(column.name, words.QUANTITY_WORDS)
+    return bool(inside > 3 * outside) and not is_quantity(column)
 
 
 def is_binary(column: Column) -> bool:
@@ -81,7 +115,8 @@ def is_id(column: Column) -> bool:
         or squeezed(column.name).removesuffix("id") in words.ID_NAMES
         or (bool(parts) and parts[-1] in words.NUMBERING_WORDS)
     )
-    return named and not is_fractional(column)
+    is_score = has_word(column.name, words.SCORE_WORDS) and parts[-1] not in words.ID_WORDS
+    return named and not is_score and not is_fractional(column)
 
 
 def is_date(column: Column) -> bool:

@@ -2,13 +2,19 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
+from rocviz.core.arrays import Bools
+from rocviz.core.numbers import percent
 from rocviz.core.roc.curves import Curve
+from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
 from rocviz.inputs.cells import listed, quoted
 
 LEAKY_AUC = 0.995
 """At or above this, or as near to 0, a column separates the classes suspiciously well."""
 _QUICK_AUC_ROWS = 10_000
+_LEANINGS = ((1, "positive", 0.9, "a sensitivity"), (0, "negative", 0.1, "an FPR"))
 
 
 def hints_for(space: RocSpace) -> tuple[str, ...]:
@@ -28,7 +34,7 @@ def hints_for(space: RocSpace) -> tuple[str, ...]:
         hints[0] += " An AUC near 0 is also worse than chance: lower scores may mean positive."
     elif below_chance:
         hints.append(
-            f"Worse than chance: {_with_aucs(below_chance)}. Check the positive class, and "
+            f"Worse than chance: {with_aucs(below_chance)}. Check the positive class, and "
             "whether lower scores mean positive: a direction is never guessed."
         )
     return tuple(hints)
@@ -42,15 +48,37 @@ def _suspect(curve: Curve) -> bool:
     return low <= 0.5 or high >= LEAKY_AUC
 
 
+def leaning_hints(is_positive: Bools, labelled: Bools, sample: Sample) -> list[str]:
+    """Where one class lost clearly more than its share of rows, how far its rate could move."""
+    if not sample.rows_dropped:
+        return []
+    from scipy.special import bdtrc
+
+    given = np.bincount(is_positive[labelled], minlength=2)
+    lost = given - np.bincount(sample.labels, minlength=2)
+    for side, noun, example, rate in _LEANINGS:
+        share, usual = lost[side] / given[side], given[side] / given.sum()
+        if share >= 0.01 and bdtrc(lost[side] - 1, lost.sum(), usual) < 0.025:
+            low = example * (1 - share)
+            return [
+                f"The dropped rows lean to one class: {lost[side]:,} of {lost.sum():,} are {noun}, "
+                f"against {percent(usual)} of all rows. That leaves out {percent(share)} of the "
+                f"{noun}s, so {rate} of {percent(example)} here could be {percent(low)} to "
+                f"{percent(low + share)} with them. Fill in the gaps, or leave out the column "
+                "that has them."
+            ]
+    return []
+
+
 def leakage_hints(aucs: Mapping[str, float]) -> list[str]:
     leaky = {name: auc for name, auc in aucs.items() if max(auc, 1 - auc) >= LEAKY_AUC}
     hint = (
-        f"Possible leakage: {_with_aucs(leaky)}. Leave out a column that is the outcome in "
-        "disguise, or was scored on its training rows."
+        f"Possible leakage: {with_aucs(leaky)}. Leave out a column that is the outcome in "
+        "disguise, or was scored on its training rows, and check that the label is no prediction."
     )
     return [hint] if leaky else []
 
 
-def _with_aucs(aucs: Mapping[str, float], most: int = 5) -> str:
+def with_aucs(aucs: Mapping[str, float], most: int = 5) -> str:
     shown = [f"{quoted(name)} (AUC {auc:.3f})" for name, auc in list(aucs.items())[:most]]
     return ", ".join(shown) + (f" and {len(aucs) - most:,} more" if len(aucs) > most else "")

@@ -8,13 +8,16 @@ import numpy as np
 from rocviz.core.arrays import Bools, Floats, Ints
 from rocviz.core.errors import InputError
 from rocviz.inputs.cells import listed, quoted
-from rocviz.inputs.levels import Codes
+from rocviz.inputs.levels import Codes, Levels
 from rocviz.inputs.questions import Question
 from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import columns as kinds
 from rocviz.inputs.roles import vocabulary as words
+from rocviz.inputs.roles.clusters import is_person
 from rocviz.inputs.roles.vocabulary import has_word, squeezed
 from rocviz.inputs.size_limits import MODELS, check_shape
+
+_MOST_SETTINGS = 64
 
 
 def named_model_column(columns: Sequence[Column]) -> Column | None:
@@ -35,28 +38,127 @@ def guess_model_column(columns: Sequence[Column], label: Column) -> Column | Non
     """By name; or ask, where a column splits the table into parts that hold the same cases."""
     if named := named_model_column(columns):
         return named
-    ids = [column for column in columns if kinds.is_id(column)]
-    for column in columns:
-        if not _words_in(column) or kinds.is_fold(column) or not _is_in_equal_parts(column):
-            continue
-        parts = column.levels
-        order = parts.codes.argsort(kind="stable").reshape(len(parts.values), -1)
-        labels = label.levels.codes[order]
-        same_labels = order.shape[1] >= 6 and (labels == labels[0]).all() and labels.std() > 0
-        same_ids = (np.sort(other.identities()[order]) for other in ids if other is not column)
-        if same_labels or any((i == i[0]).all() and np.diff(i[0]).all() for i in same_ids):
-            raise Question(
-                "model_column",
-                f"The same cases seem to come once for each of {listed(parts.values)}. "
-                f"Does column {quoted(column.name)} name the models?",
-                [column.name, ""],
-            )
+    if column := _splitting(columns, label, np.zeros(len(label.rows), np.intp)):
+        raise Question(
+            "model_column",
+            f"The same cases seem to come once for each of {listed(column.levels.values)}. "
+            f"Does column {quoted(column.name)} name the models?",
+            [column.name, ""],
+        )
     return None
 
 
-def guess_id_column(columns: Sequence[Column], model_column: Column) -> Column | None:
+def with_tuning_columns(first: Column, others: Sequence[Column], label: Column) -> list[Column]:
+    """The model column, and each other one that splits a model's rows into the same cases."""
+    columns = [first]
+    while found := _splitting(others, label, model_levels(columns).codes.astype(np.intp) + 1):
+        columns.append(found)
+    return columns
+
+
+def model_levels(columns: Sequence[Column]) -> Levels:
+    """Each row's model, under a name such as "forest" or "svm, C=10"."""
+    if len(columns) == 1 and not _is_setting(columns[0]):
+        return columns[0].levels
+    codes: Codes = np.zeros(len(columns[0].rows), np.intp)
+    for column in columns:
+        MODELS.check(column.distinct, f"Column {quoted(column.name)} names")
+        codes = _combined(codes, column.levels.codes.astype(np.intp) + 1)
+    _, first_rows, codes = np.unique(codes, return_index=True, return_inverse=True)
+    names = [
+        ", ".join(
+            f"{column.name}={value}" if at or _is_setting(column) else value
+            for at, (column, value) in enumerate(zip(columns, values_at(columns, row), strict=True))
+            if value
+        )
+        or f"{columns[0].name}=none"
+        for row in first_rows.tolist()
+    ]
+    return Levels(tuple(names), codes)
+
+
+def values_at(columns: Sequence[Column], row: int) -> list[str]:
+    """A row's value in each column, or "" for a gap."""
+    return [(*column.levels.values, "")[column.levels.codes[row]] for column in columns]
+
+
+def _is_setting(column: Column) -> bool:
+    return kinds.is_numeric(column) and squeezed(column.name) not in words.MODEL_COLUMN_NAMES
+
+
+def _splitting(columns: Sequence[Column], label: Column, models: Codes) -> Column | None:
+    """A column that splits these models' rows into parts that all hold the same cases."""
+    candidates = [c for c in columns if _could_name_models(c)]
+    ids = [c for c in columns if kinds.is_id(c) and not kinds.is_fold(c)] if candidates else []
+    before = int(np.count_nonzero(np.bincount(models))) if candidates else 0
+    ids = [column for column in ids if column.recurs(before)]
+    for column in sorted(candidates, key=lambda column: column.number_share):
+        if column.distinct > MODELS.value or (_counts_up(column) and any(map(is_person, ids))):
+            continue
+        pairs = models * column.distinct + column.identities()
+        used = np.bincount(pairs) > 0
+        if not before < used.sum() <= MODELS.value:
+            continue
+        parts = (np.cumsum(used) - 1)[pairs]
+        if any(_same_ids(parts, other) for other in ids if other is not column):
+            return column
+        if _same_labels(parts, label, columns, is_text=column.number_share < 0.5):
+            return column
+    return None
+
+
+def _could_name_models(column: Column) -> bool:
+    """Few values that repeat. A visit or a fold repeats the cases too, but for one model."""
+    if not 0 < len(column.peek) <= column.peek.total() / 2 or kinds.is_fold(column):
+        return False
+    if column.number_share < 0.5:
+        return not (kinds.is_date(column) or has_word(column.name, words.OCCASION_WORDS))
+    is_other = has_word(column.name, words.OCCASION_WORDS | words.TIME_WORDS | words.SCORE_WORDS)
+    return not is_other and len(column.peek) <= _MOST_SETTINGS and not kinds.is_id(column)
+
+
+def _counts_up(column: Column) -> bool:
+    """1, 2, 3 within each person's rows, one below the other: measurements, and no settings."""
+    return kinds.is_numeric(column) and bool(np.mean(np.diff(column.values[:200]) == 1) >= 0.49)
+
+
+def _same_ids(parts: Codes, column: Column) -> bool:
+    """Whether each part has every id equally often, but for a few that a model lacks."""
+    ids = column.identities()
+    shape = int(parts.max()) + 1, int(ids.max()) + 1
+    if shape[1] < 4 or shape[0] * shape[1] > 1.1 * len(ids):
+        return False
+    counts = np.bincount(parts * shape[1] + ids, minlength=shape[0] * shape[1]).reshape(shape)
+    usual = np.median(counts, axis=1, keepdims=True)
+    is_even = usual.min() >= 1 and np.mean(counts == usual) >= 0.95
+    return bool(is_even or (counts == counts[0]).all())
+
+
+def _same_labels(parts: Codes, label: Column, columns: Sequence[Column], *, is_text: bool) -> bool:
+    """Whether each part has the same labels in the same order, and not merely by design."""
+    sizes = np.bincount(parts)
+    cases = int(sizes.min())
+    if cases < 6 or (sizes % cases).any():
+        return False
+    order = parts.argsort(kind="stable")
+    starts = np.cumsum(sizes) - sizes
+    order = order[starts[:, None] + np.arange(cases)]
+    labels = label.levels.codes[order]
+    if not (labels == labels[0]).all() or labels.std() == 0:
+        return False
+    runs = np.diff(np.flatnonzero(np.diff(labels[0])))
+    if is_text or len(np.unique(runs)) > 2:
+        return True
+    # Sorted or alternating labels match by design, but then the scores would not.
+    rows = order[:2, labels[0] == np.bincount(labels[0].clip(min=0)).argmax()]
+    scores = (np.nan_to_num(c.values[rows]) for c in columns if kinds.is_probability(c))
+    least = max(0.5, 4 / np.sqrt(rows.shape[1]))
+    return any(s.std(axis=1).all() and np.min(np.corrcoef(s)) > least for s in scores)
+
+
+def guess_id_column(columns: Sequence[Column], models: Levels) -> Column | None:
     """The id with the most values, among those that recur from one model to the next."""
-    codes = model_column.levels.codes
+    codes = models.codes
     first = codes == codes[0]
     best, most = None, 0.0
     for column in columns:
@@ -72,9 +174,9 @@ def guess_id_column(columns: Sequence[Column], model_column: Column) -> Column |
     return best
 
 
-def long_name(model: str, column: Column, score_columns: int) -> str:
+def long_name(model: str, column: str, score_columns: int) -> str:
     """What a long table's model is called. With several score columns, each is a model."""
-    return model if score_columns == 1 else f"{model}: {column.name}"
+    return model if score_columns == 1 else f"{model}: {column}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,10 +206,13 @@ class Pairing:
 
 
 def pair_rows(
-    model_column: Column, id_column: Column | None, folds: Sequence[Column], among: Bools | None
+    model_columns: Sequence[Column],
+    id_column: Column | None,
+    folds: Sequence[Column],
+    among: Bools | None,
 ) -> Pairing:
     """Pair by id; by fold where ids repeat or are lacking; and in the order of the file."""
-    levels = model_column.levels
+    levels, model_column = model_levels(model_columns), model_columns[0]
     MODELS.check(len(levels.values), f"Column {quoted(model_column.name)} names")
     rows = np.arange(len(levels.codes)) if among is None else np.flatnonzero(among)
     codes = levels.codes[rows]

@@ -41,12 +41,25 @@ MODEL_WORDS = _set(
     "tree cart xgb xgboost lgb lgbm lightgbm catboost gbm boosting adaboost mlp nn cnn lstm bert "
     "lda qda ensemble baseline champion challenger"
 )
-QUANTITY_WORDS = _set("amount age price cost income balance count")
+VERDICT_WORDS = _set("rule rules flag flagged alert verdict heuristic classifier output answer")
+CONFIDENCE = _set("confidence conf certainty")
+MONEY_WORDS = _set(
+    "amount amt price cost costs income balance revenue spend salary fee payment charge charges "
+    "loss profit exposure ltv clv usd eur gbp betrag montant importe"
+)
+QUANTITY_WORDS = MONEY_WORDS | _set("age count")
 
 ID_WORDS = _set("id ids uuid guid identifier")
 ID_NAMES = _set(
     "index idx level0 row rows rowindex rowid rownum rownames unnamed0 key record case patient "
-    "subject participant sample customer user instance example observation name"
+    "subject participant sample customer user instance example observation name mrn pid uid"
+)
+PERSON_WORDS = _set(
+    "patient pat pt subject subj participant person customer client user account member household "
+    "animal speaker student cluster"
+)
+OCCASION_WORDS = _set(
+    "visit session wave occasion slice frame image scan lesion trial measurement reading replicate"
 )
 NUMBERING_WORDS = _set("no nr num number")
 DATE_WORDS = _set("date datetime timestamp datum")

@@ -8,10 +8,11 @@ from rocviz.core.errors import InputError
 from rocviz.core.phrases import listed
 from rocviz.core.roc.spaces import with_rows
 from rocviz.core.stats.prevalence import PriorEstimate, estimate_prior
-from rocviz.inputs.roles.unlabelled import named_scores
+from rocviz.inputs.roles.unlabelled import scores_at_hand
 from rocviz.ui.decide.inputs import UNLABELLED, set_prior_range
 from rocviz.ui.state.source import Source
 from rocviz.ui.upload.panel import FILE_TYPES
+from rocviz.ui.upload.state import current_upload
 from rocviz.ui.widgets.files import KeptFile, kept_file_input
 from rocviz.ui.widgets.text import literal, show_error
 
@@ -29,7 +30,7 @@ def prior_estimate_input(source: Source) -> PriorEstimate | None:
         "Or estimate the prior from unlabelled scores",
         UNLABELLED,
         FILE_TYPES,
-        help=literal(f"Scores of new cases, with a column for each model: {listed(models)}."),
+        help=literal(f"Scores of new cases, from one or more of these models: {listed(models)}."),
     )
     if file is None:
         st.session_state.pop(_KEPT, None)
@@ -56,7 +57,10 @@ def _estimate(source: Source, file: KeptFile) -> PriorEstimate:
     made_from, made_for, estimate = st.session_state.get(_KEPT, (None, None, None))
     if made_from is not file or made_for() is not source:
         with st.spinner("Estimating the prior…"):
-            scores = named_scores(file.table, source.validation.models)
+            upload = None if source.fits else current_upload()
+            account = upload.interpretation.account if upload else None
+            conversions = account.conversions if account else {}
+            scores = scores_at_hand(file.table, source.validation.models, (), conversions)
             estimate = estimate_prior(source.validation, scores)
         st.session_state[_KEPT] = (file, ref(source), estimate)
     return estimate

@@ -21,6 +21,7 @@ T = TypeVar("T")
 _OPEN = "upload-account"
 _MOST_BUTTONS = 8
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 20, 40
+_CODES = {"missing_labels": "Codes for no label", "missing_scores": "Codes for no score"}
 _WORDING = {
     "kind": {
         "scores": "Scores to compare",
@@ -39,7 +40,7 @@ def show_interpretation(upload: Upload) -> None:
         above, panel, below = st.empty(), st.empty(), st.empty()
     if isinstance(problem, Question) and found.roles:
         with above.container(border=True, key="upload-question"):
-            _ask(problem, found.roles)
+            _ask(problem)
             if problem.field == "positive":
                 _other_label(found.roles)
             _preview(found.roles.table)
@@ -78,12 +79,9 @@ def _open_for_errors(upload: Upload) -> None:
     st.session_state[_OPEN] = error is not None if fresh else st.session_state.get(_OPEN, False)
 
 
-def _ask(question: Question, roles: Roles) -> None:
+def _ask(question: Question) -> None:
     def answer(option: str) -> None:
-        if question.field != "scores":
-            return choose(question.field, option)
-        rejected = set(question.options) - {option}
-        return choose("scores", [c.name for c in roles.scores[0] if c.name not in rejected])
+        choose(question.field, question.answers.get(option, option))
 
     st.markdown(literal(str(question)))
     wording = _WORDING.get(question.field, {})
@@ -160,6 +158,7 @@ def _score_controls(upload: Upload, roles: Roles, others: list[str]) -> None:
     scores = account.used if account else guessed or upload.choices.scores or ()
     optional = {
         "weights": ("Row weights", _name(lambda: roles.weights)),
+        "cluster": ("Clusters, such as patients", _name(lambda: roles.cluster)),
         "split_column": ("Validation or test", _name(lambda: roles.split_column)),
         "model_column": ("Model names (long table)", _name(lambda: roles.model_column)),
     }
@@ -177,6 +176,16 @@ def _score_controls(upload: Upload, roles: Roles, others: list[str]) -> None:
     with st.container(horizontal=True):
         for field, (title, name) in optional.items():
             _select(title, field, ["", *others], name)
+    for field, title in _CODES.items():
+        if (codes := getattr(upload.choices, field)) is not None:
+            st.multiselect(
+                title,
+                codes,
+                accept_new_options=True,
+                placeholder="(none)",
+                width=220,
+                **_bound(field, list(codes)),
+            )
 
 
 def _settled(role: Callable[[], T]) -> T | None:

@@ -16,7 +16,20 @@ from rocviz.ui.upload.examples import example_list, welcome
 from rocviz.ui.upload.state import SLOT, File, Upload, change_upload, current_upload, set_upload
 from rocviz.ui.widgets.files import file_name, say_if_lost, uploader
 
-FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "xls", "parquet", "gz"]
+FILE_TYPES = [
+    "csv",
+    "tsv",
+    "txt",
+    "xlsx",
+    "xls",
+    "parquet",
+    "json",
+    "jsonl",
+    "ndjson",
+    "sav",
+    "dta",
+    "gz",
+]
 
 _TYPED = "typed table"
 
@@ -39,13 +52,15 @@ def upload_input(main: Container) -> Source | Dataset | None:
             say_if_lost(SLOT)
             welcome()
     else:
-        file_name(upload.file.name, "data", _remove)
+        file_name(upload.file.title, "data", _remove)
         with main, st.spinner("Reading the file…"):
             found = upload.interpretation
         with main:
             show_interpretation(upload)
         with st.expander("Another file"):
             _uploader("Replace the file", "data", _start, hide_label=True)
+            if not isinstance(found.data, Dataset) and not _typed_table():
+                _uploader("Or add another model's file, with the same ids", "more", _add)
         if upload.test_file or isinstance(found.data, Source):
             _test_file_input(upload)
     _typed_input()
@@ -64,6 +79,11 @@ def uploaded_dataset() -> Dataset | None:
 def _start(file: File) -> None:
     CLASSIFIERS.set(None)
     set_upload(Upload(file))
+
+
+def _add(file: File) -> None:
+    if upload := current_upload():
+        _start(replace(upload.file, others=(*upload.file.others, file)))
 
 
 def _remove() -> None:

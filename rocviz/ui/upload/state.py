@@ -7,7 +7,8 @@ from typing import Any
 from rocviz.core.errors import InputError
 from rocviz.core.lazy import lazy
 from rocviz.data.dataset import Dataset
-from rocviz.inputs.questions import in_test_file
+from rocviz.inputs.joining import joined
+from rocviz.inputs.questions import in_file, in_test_file
 from rocviz.inputs.reading import Table, read_table
 from rocviz.inputs.roles.account import Account
 from rocviz.inputs.roles.features import understand_features
@@ -18,21 +19,32 @@ from rocviz.ui.state.source import Source
 from rocviz.ui.upload.dropping import without_models
 
 SLOT = "data"
-_ROLE_COLUMNS = ("label", "weights", "model_column", "id_column", "split_column")
+_ROLE_COLUMNS = ("label", "weights", "model_column", "id_column", "split_column", "cluster")
 
 
 @dataclass(frozen=True, eq=False)
 class File:
-    """A file's bytes and how to read them. They are read once."""
+    """A file's bytes and how to read them. They are read once. `others` are joined to it."""
 
     name: str
     content: bytes = field(repr=False)
     sheet: str | None = None
     decimal: str | None = None
+    others: tuple["File", ...] = ()
+
+    @property
+    def title(self) -> str:
+        return ", ".join(file.name for file in (self, *self.others))
 
     @lazy
     def table(self) -> Table:
-        return read_table(self.content, self.name, sheet=self.sheet, decimal=self.decimal)
+        if not self.others:
+            return read_table(self.content, self.name, sheet=self.sheet, decimal=self.decimal)
+        tables = []
+        for file in (self, *self.others):
+            with in_file(file.name):
+                tables.append(read_table(file.content, file.name, decimal=self.decimal))
+        return joined(tables)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +85,7 @@ class Upload:
             return Upload(replace(self.file, decimal=value), test_file, self.choices)
         changes: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value}
         if name == "label":
-            changes["positive"] = None
+            changes |= {"positive": None, "missing_labels": None}
         if name in ("scores", *_ROLE_COLUMNS):
             changes["lower_is_positive"] = tuple(
                 model
@@ -115,7 +127,7 @@ class Upload:
             test = self.test_file.table if self.test_file else None
         understood = without_models(understand_models(roles, test), self.dropped)
         validation = understood.validation
-        source = Source(self.file.name, validation, understood.test, validation.prior)
+        source = Source(self.file.title, validation, understood.test, validation.prior)
         return source, understood.account
 
 

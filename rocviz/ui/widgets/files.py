@@ -60,9 +60,8 @@ def uploader(
         st.session_state[f"uploads:{slot}"] = turn + 1
         drop_uploaded_file(file.file_id)
 
-    st.file_uploader(
-        label, types, key=key, on_change=hand_over, max_upload_size=SIZE.value, **options
-    )
+    most = min(SIZE.value, st.get_option("server.maxUploadSize"))
+    st.file_uploader(label, types, key=key, on_change=hand_over, max_upload_size=most, **options)
 
 
 def file_name(name: str, slot: str, remove: Callable[[], None]) -> None:

@@ -240,7 +240,7 @@ FAULTS = {
         "Row 8, column 'svm', holds '#DIV/0!'",
     ),
     "late stray word": (
-        CLEAN + "\n".join(ROWS * 2000) + "\n1,<0.1,2",
+        CLEAN + "\n".join(ROWS * 2000) + "\n1,~0.1,2",
         "Row 16,010, column 'forest'",
     ),
     "error in a sheet": (workbook(S=[*SHEET, [1, "#DIV/0!", 2]]), "Row 10, column 'forest'"),

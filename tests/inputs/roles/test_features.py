@@ -114,7 +114,7 @@ def test_thousands_of_levels_stay_narrow():
     ("changes", "message"),
     [
         ({"fare": ["free", *TABLE["fare"][1:]]}, "Row 2, column 'fare', holds 'free'"),
-        ({"fare": ["<5", "<5", *TABLE["fare"][2:]]}, "Row 2, column 'fare', holds '<5'"),
+        ({"fare": ["~5", "~5", *TABLE["fare"][2:]]}, "Row 2, column 'fare', holds '~5'"),
         ({"fare": ["inf", *TABLE["fare"][1:]]}, "Row 2, column 'fare'.* too large"),
         ({"survived": [1, 1, *[0] * (ROWS - 2)]}, "too few rows to split"),
     ],

@@ -4,7 +4,7 @@ import pytest
 
 from rocviz.core.errors import InputError
 from rocviz.inputs.questions import Question
-from rocviz.inputs.roles.unlabelled import named_scores
+from rocviz.inputs.roles.unlabelled import scores_in
 from tests.inputs.tables import FOREST, LABELS, SVM, contents, table_of, understood
 
 WIDE = pd.DataFrame(
@@ -126,4 +126,4 @@ def test_long_test_rows_and_weights():
 
 def test_a_models_scores_in_an_unlabelled_long_table():
     table = table_of(LONG.drop(columns="y_true").to_csv(index=False))
-    np.testing.assert_equal(named_scores(table, ["second"])["second"], [np.nan] * 8 + SVM)
+    np.testing.assert_equal(scores_in(table, ["second"], {})["second"], [np.nan] * 8 + SVM)
