@@ -122,11 +122,10 @@ def _counts(curve: Curve, cuts: Floats) -> Json:
 
 
 def _bin_edges(curve: Curve) -> list[float]:
-    """Round, even edges around all but the outermost scores of each class."""
-    inner = np.array([0.002, 0.02, 0.1, 0.5, 0.9, 0.98, 0.998])
-    marks = curve.sign * np.append(curve.positives.score_at(inner), curve.negatives.score_at(inner))
-    marks = marks[abs(marks) < 1e300]
-    low, high = (float(marks.min()), float(marks.max())) if len(marks) else (0.0, 1.0)
+    """Round, even edges around the bulk of each class, and around tails that are not long."""
+    (inner_low, inner_high), (low, high) = (_score_range(curve, tail) for tail in (0.1, 0.002))
+    if room := (inner_high - inner_low) / 2:
+        low, high = max(low, inner_low - room), min(high, inner_high + room)
     bins = min(40, max(12, math.isqrt(len(curve.positives) + len(curve.negatives))))
     span = max(high - low, 1e-9 * abs(high), 1e-290) if high > low else abs(high) or 1.0
     power = math.floor(math.log10(span / bins))
@@ -135,6 +134,14 @@ def _bin_edges(curve: Curve) -> list[float]:
     if curve.holds_probabilities and high == 1 and first < last:
         last -= 1
     return [float(f"{k * step}e{power}") for k in range(first, last + 2)]
+
+
+def _score_range(curve: Curve, tail: float) -> tuple[float, float]:
+    """Around all but this share of each class at each end."""
+    shares = np.array([tail, 0.5, 1 - tail])
+    marks = np.append(curve.positives.score_at(shares), curve.negatives.score_at(shares))
+    marks = curve.sign * marks[abs(marks) < 1e300]
+    return (float(marks.min()), float(marks.max())) if len(marks) else (0.0, 1.0)
 
 
 def _envelope(fpr: Floats, tpr: Floats) -> Json:

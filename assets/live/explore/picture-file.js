@@ -1,8 +1,8 @@
-// Explore's two pictures as one file, under the conditions and above the legend.
+// Explore's pictures and table as one file, under the conditions and above the legend.
 import { svg } from "../dom.js";
 import { fitted, frozen, painted, pictureOf } from "../download.js";
 
-const [MARGIN, LINE] = [12, 20];
+const [MARGIN, LINE, NUMBER] = [12, 20, 68];
 
 /** `plots` are the charts' nodes, and `captions` lines of text. */
 export function pictureFile(root, plots, captions) {
@@ -19,7 +19,20 @@ export function pictureFile(root, plots, captions) {
     return svg("g", { transform }, [...plot.querySelectorAll(":scope > svg > *")].map(frozen));
   });
 
-  let [x, y] = [MARGIN, top + Math.max(...sizes.map(({ height }) => height)) + LINE];
+  const left = 2 * MARGIN + sizes[0].width;
+  const rows = [...root.querySelectorAll(".live-table tr")];
+  const under = top + sizes[1].height + LINE;
+  const table = rows.map((row, k) => {
+    const cells = [...row.children].filter((cell) => !cell.matches(".explore-distance"));
+    const wide = (sizes[1].width - NUMBER * (cells.length - 2)) / 2;
+    return cells.map((cell, column) => {
+      const x = left + wide * Math.min(column, 2) + NUMBER * Math.max(column - 2, 0);
+      const text = (k ? cell : cell.firstChild).textContent.replaceAll("\u2060", "");
+      return words(x, under + LINE * k, text, (column < 2 ? wide : NUMBER) - 8);
+    });
+  });
+
+  let [x, y] = [MARGIN, Math.max(top + sizes[0].height + LINE, under + LINE * rows.length)];
   const keys = [...root.querySelectorAll(".live-key:not([hidden])")].map((key) => {
     const [sample, { textContent: text }] = key.children;
     const { borderTopColor, borderTopStyle, borderTopWidth, opacity } = getComputedStyle(sample);
@@ -40,6 +53,7 @@ export function pictureFile(root, plots, captions) {
     { width, height: y + MARGIN, title: captions[0], background },
     captions.map((text, row) => words(MARGIN, MARGIN + 10 + LINE * row, text, width - 2 * MARGIN)),
     drawn,
+    table,
     keys,
   );
 }

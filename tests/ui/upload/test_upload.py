@@ -110,7 +110,9 @@ def test_a_column_is_switched_to_a_category_and_back():
 
 
 def test_dropping_a_model_brings_back_the_rows_that_only_it_lacked():
-    rows = (f"{n % 2},{n % 2 + n / 7},{n % 2 * 9 + n / 100 if n > 3 else ''}" for n in range(40))
+    rows = (
+        f"{n % 2},{n % 2 / 9 + n % 7 / 9},{n % 2 / 2 + n / 100 if n > 3 else ''}" for n in range(40)
+    )
     whole = Upload(File("wide.csv", "\n".join(["label,fair,leaky", *rows]).encode()))
     assert len(whole.interpretation.data.validation.sample) == 36
 
