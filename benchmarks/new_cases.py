@@ -136,6 +136,7 @@ HARD_CASES = {
     "three limits": (World(300, 600), SEVERAL),
     "20 like models": (World(150, 300, (1.5,) * 20), {"min_sensitivity": 0.8}),
     "2 like models": (World(400, 1500, (1.5, 1.5)), {"max_fpr": 0.1}),
+    "5 like models, many rows": (World(3000, 3000, (1.5,) * 5), {"max_fpr": 0.1}),
     "5 nearly like models": (World(60, 300, (1.5, 1.4, 1.3, 1.2, 1.1)), {"max_fpr": 0.1}),
     "5 like models, few negatives": (World(2000, 200, (1.5,) * 5), {"max_fpr": 0.1}),
     "one model": (World(150, 300, (1.5,)), {"max_fpr": 0.1}),

@@ -55,14 +55,16 @@ export const netBenefit = ({ prior }, { fpr, tpr }, risk) =>
 export const averagePrecision = ({ prior }, { values, shares }) =>
   values.reduce((sum, ratio, k) => sum + (shares[k] * prior) / (prior + (1 - prior) * ratio), 0);
 
-/** From the `bounds` on both rates, whose errors add in squares, as in rocviz.core.forecast. */
+/** From the `bounds` on both rates, combined as in rocviz.core.forecast. */
 export function costInterval(conditions, { fpr, tpr, bounds }) {
   const { prior, fn, fp } = conditions;
-  const error = (side) =>
-    Math.hypot(
-      (1 - prior) * fp * (bounds.fpr[side] - fpr),
-      prior * fn * (bounds.tpr[1 - side] - tpr),
-    );
+  const errors = (side) => [
+    Math.abs((1 - prior) * fp * (bounds.fpr[side] - fpr)),
+    Math.abs(prior * fn * (bounds.tpr[1 - side] - tpr)),
+  ];
+  const [first, second] = errors(0);
+  const flawless = bounds.fpr[0] === 0 || bounds.tpr[1] === 1;
+  const below = flawless ? first + second : Math.hypot(first, second);
   const value = cost(conditions, { fpr, tpr });
-  return [Math.max(value - error(0), 0), value + error(1)];
+  return [Math.max(value - below, 0), value + Math.hypot(...errors(1))];
 }

@@ -86,7 +86,10 @@ class Forecast(Performance):
                 (per_tpr, self.tpr, self.bounds.tpr),
             )
         ]
-        down, up = (math.hypot(*side) for side in zip(*moves, strict=True))
+        below, above = zip(*moves, strict=True)
+        # Where no mistake was seen, the truth may lie at that very end, and the errors just add.
+        flawless = self.bounds.fpr[0] == 0 or self.bounds.tpr[1] == 1
+        down, up = -sum(below) if flawless else math.hypot(*below), math.hypot(*above)
         return value - down, value + up
 
 

@@ -27,6 +27,9 @@ LIMITS = "limits"
 """The selector's name in a pick that limits chose."""
 DEFAULT_CONFIDENCE = 0.95
 _MOST_GROWTH = 4096.0
+_CAUTION = 2.0
+"""Standard errors in each rival's favour. With fewer, the luck that breaks a limit also makes the
+other models look hopeless, and independent, equal models break it in 6 to 8% of samples."""
 
 
 class NoRuleError(InputError):
@@ -187,15 +190,17 @@ class WithinLimits(Method):
         """How many models would win if their luck let through a rule that breaks a limit.
 
         Only the winner can break one. A model with that luck does about as well as its rule as
-        measured, so each counts by the chance that this beats the `leader` under a full guarantee.
+        measured, so it counts unless that is still far behind the `leader` under a full guarantee.
         """
         loss, point = self.loss(space, measured, at), np.array(space.rates(leader))
         errors = np.sqrt((point * (1 - point) + 1 / np.array(sizes)) / sizes)
         level, *moved = loss(*(point[:, None] + np.column_stack([[0, 0], np.diag(errors)])))
-        luck = NormalDist(0, math.sqrt(2) * math.dist(moved, [level, level]))
         rules = (best_rule(space, measured.tests, loss, model) for model in space.models)
         real = [rule for rule in rules if rule and not isinstance(rule, ConstantRule)]
-        return max(sum(map(luck.cdf, level - loss(*space.rates_of(real or [leader])))), 1)
+        leads = level - loss(*space.rates_of(real or [leader]))
+        # The guarantee's price is two standard errors of where the limit falls, or more.
+        spread = math.sqrt(2) * math.hypot(math.dist(moved, [level, level]), leads.max() / 2)
+        return max(sum(map(NormalDist(-_CAUTION * spread, spread).cdf, leads)), 1)
 
 
 def _has_real_rule(space: RocSpace, region: Region) -> bool:

@@ -87,10 +87,9 @@ def uses_test(validation: RocSpace, test: RocSpace | None) -> bool:
 
 
 def _interval(rate: float, shift: float, size: float) -> Interval:
-    ends = [clopper_pearson(min(max(rate + k * shift, 0), 1), size) for k in _CORRECTION_SPAN]
-    return max(min(*ends[0], *ends[1], rate + shift), 0), min(
-        max(*ends[0], *ends[1], rate + shift), 1
-    )
+    shifted = np.clip(rate + shift * np.array([*_CORRECTION_SPAN, 0, 1]), 0, 1).tolist()
+    ends = [*clopper_pearson(shifted[0], size), *clopper_pearson(shifted[1], size), *shifted]
+    return min(ends), max(ends)
 
 
 def selector_optimism(selector: Selector, rule: Rule, space: RocSpace, slope: float) -> Floats:
