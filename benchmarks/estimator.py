@@ -1,6 +1,6 @@
 """`RuleClassifierCV` beside scikit-learn's `TunedThresholdClassifierCV`, on the same folds.
 
-    python -m benchmarks.estimator cost    # about 3 CPU-minutes; fetches seven small data sets
+    python -m benchmarks.estimator cost    # about 2 CPU-minutes; fetches seven small data sets
     python -m benchmarks.estimator time
 
 Both get 60% of a table, at most 1,000 rows, and are judged on the rest. Hindsight is the cheapest

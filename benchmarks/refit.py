@@ -1,6 +1,6 @@
 """Whether the forecast and the limits hold for the refitted models, which nobody has scored.
 
-    python -m benchmarks.refit    # about 5 CPU-minutes; fetches one small data set
+    python -m benchmarks.refit    # about 6 CPU-minutes; fetches one small data set
 
 `RuleClassifierCV` gets 300 or 1,000 rows of a table. The thousands left over are the population.
 Without its corrections, it would be `select` on the scores of `cross_val_predict`.
@@ -22,8 +22,8 @@ from rocviz import InputError, RuleClassifierCV, select
 from rocviz.learning.training import Training
 
 CASES = ((300, False), (1000, False), (1000, True))
-GUIDING = ("spambase", "adult", "pendigits", "satimage")
-HELD_OUT = ("mammography", "hastie", "clouds")
+GUIDING = ("spambase", "adult", "pendigits", "satimage", "mammography", "hastie", "clouds")
+HELD_OUT = ("friedman", "blobs", "moons")
 LIMITS = {
     "sensitivity 80%": ({"min_sensitivity": 0.8}, lambda fpr, tpr, ppv: tpr < 0.8),
     "FPR 5%": ({"max_fpr": 0.05}, lambda fpr, tpr, ppv: fpr > 0.05),
@@ -93,7 +93,7 @@ def rows_for(groups, repeats):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=30)
+    parser.add_argument("--repeats", type=int, default=24)
     parser.add_argument("--guiding", action="store_true", help="leave out the held-out tables")
     arguments = parser.parse_args()
     groups = [("guiding", GUIDING), ("held out", HELD_OUT)][: 2 - arguments.guiding]

@@ -34,11 +34,24 @@ def _clouds():
     return datasets.make_classification(MOST_ROWS, **shape, random_state=0)
 
 
+def _friedman():
+    features, outcome = datasets.make_friedman1(MOST_ROWS, noise=2, random_state=0)
+    return features, outcome > np.quantile(outcome, 0.75)
+
+
+def _blobs():
+    features, blob = datasets.make_blobs(MOST_ROWS, 6, centers=7, cluster_std=7, random_state=0)
+    return features, blob < 2
+
+
 FROM_SKLEARN = {
     "breast-cancer": lambda: datasets.load_breast_cancer(return_X_y=True),
     "digits": _digits,
     "hastie": lambda: datasets.make_hastie_10_2(MOST_ROWS, random_state=0),
     "clouds": _clouds,
+    "friedman": _friedman,
+    "blobs": _blobs,
+    "moons": lambda: datasets.make_moons((4_500, 1_500), noise=0.35, random_state=0),
 }
 
 

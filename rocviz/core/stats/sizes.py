@@ -41,8 +41,15 @@ def share_size(
 def sizes_near(space: RocSpace, rule: Rule, tail: float = TAIL) -> tuple[float, float]:
     """What the negatives and the positives are worth, for rates such as this rule's.
 
-    The spread at one threshold is itself noisy, so this takes the worst of a few.
+    A refitted model's rates stray from those of its folds, so their rows are worth less.
     """
+    negatives, positives = _design_sizes(space, rule, tail)
+    growth = min(space.sample.refit_growth, 2) if isinstance(space, ScoreSpace) else 1
+    return max(negatives / growth, min(negatives, 1)), max(positives / growth, min(positives, 1))
+
+
+def _design_sizes(space: RocSpace, rule: Rule, tail: float) -> tuple[float, float]:
+    """The spread at one threshold is itself noisy, so this takes the worst of a few."""
     assert space.class_sizes is not None
     if not isinstance(space, ScoreSpace) or space.sample.is_plain:
         return space.class_sizes

@@ -110,6 +110,7 @@ def test_the_forecast_allows_for_the_rows_that_the_refit_gains():
     decision = fitted(member).decision_
     assert decision.pick == plain.pick and decision.data.refitted
     assert 0.9 < decision.forecast.expected_cost / plain.forecast.expected_cost < 0.99
+    assert sum(decision.forecast.class_sizes) == pytest.approx(0.75 * len(y))
 
 
 @pytest.mark.parametrize("prior", [0.05, 0.6])
