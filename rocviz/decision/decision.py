@@ -363,7 +363,7 @@ class Decision(Record):
         request, per_case, figures = self.request, self.conditions.per_case, {}
         if (request.limits or request.ranges or per_case) and len(self.data.models) <= _MOST_CURVES:
             figures[EFFECT] = self.figure()
-        if request.aim == "cost" and not per_case:
+        if request.aim == "cost" and not per_case and len(self.rows.hull.models) <= _MOST_CURVES:
             figures[REACH] = self.map_figure()
         return figures
 

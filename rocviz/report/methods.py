@@ -30,6 +30,7 @@ _SELECTORS = {
         "flag pays"
     ),
 }
+_MOST_NAMED = 30
 
 
 def assumptions(record: Record) -> list[str]:
@@ -50,10 +51,13 @@ def methods(record: Record) -> str:
 
 def _comparison(record: Record) -> Iterator[str]:
     data, at = record.data, record.conditions
-    rivals = f"The classifiers {listed(data.models)} were compared"
+    named = listed(data.models[:_MOST_NAMED])
+    if others := len(data.models[_MOST_NAMED:]):
+        named = f"{', '.join(data.models[:_MOST_NAMED])} and {others:,} more"
+    rivals = f"The classifiers {named} were compared"
     if data.rows_used and (counts := record.statistics.evidence):
         rivals = (
-            f"All thresholds of {listed(data.models)} were compared on {data.rows_used:,} "
+            f"All thresholds of {named} were compared on {data.rows_used:,} "
             f"{'weighted ' * data.weighted}validation cases ({counts.positives.rows:,} positive"
             + (f"; in {data.clusters:,} clusters" if data.clusters else "")
             + (f"; {data.rows_dropped:,} incomplete excluded)" if data.rows_dropped else ")")

@@ -135,6 +135,12 @@ def test_the_command_words_the_report(tmp_path, capsys):
     assert "Add --export report.html" in capsys.readouterr().err
 
 
+def test_a_report_of_classifiers_that_are_all_on_the_hull_stays_small():
+    rates = np.linspace(0, 1, 4002)[1:-1]
+    table = {f"classifier {place}": (fpr, fpr**0.3) for place, fpr in enumerate(rates)}
+    assert len(rocviz.select(classifiers=table, prior=0.3).to_html().encode()) < 1_000_000
+
+
 @pytest.mark.parametrize("models", [30, 300])
 def test_a_report_of_many_models_is_under_a_megabyte_and_holds_no_score(models):
     rng = np.random.default_rng(models)
