@@ -1,10 +1,11 @@
 """A table to train on: built in, simulated or uploaded."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
 
-from rocviz.core.arrays import Bools, Ints
+from rocviz.core.arrays import Bools, Floats, Ints
 from rocviz.core.lazy import lazy
 
 MAX_LEVELS = 100
@@ -17,7 +18,8 @@ class Dataset:
     """Rows of features, each column float64 or categorical, and their labels.
 
     Only an upload can have gaps (NaN) among its numbers, `gap_words` that its file wrote for
-    them, or `clusters`: a code for each row's patient, say. The studies know of none of these.
+    them, `clusters` (a code for each row's patient, say) or columns of `costs`. The studies know
+    of none of these.
     """
 
     name: str
@@ -25,6 +27,7 @@ class Dataset:
     labels: Bools
     gap_words: tuple[str, ...] = ()
     clusters: Ints | None = None
+    costs: Mapping[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -57,7 +60,8 @@ class Dataset:
     @property
     def for_studies(self) -> "Dataset":
         """The complete rows, each taken to be independent. Always the same object."""
-        return self._complete if self.has_gap.any() or self.clusters is not None else self
+        plain = self.clusters is None and not (self.costs or self.has_gap.any())
+        return self if plain else self._complete
 
     @lazy
     def _complete(self) -> "Dataset":

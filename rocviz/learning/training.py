@@ -64,7 +64,8 @@ def sample_of(dataset: Dataset, fits: Iterable[Fit], rows: Ints) -> Sample:
     """The held-out `rows`, with each model's scores under its title."""
     scores = {fit.model.title: fit.scores[rows] for fit in fits}
     clusters = None if dataset.clusters is None else dataset.clusters[rows]
-    return Sample(dataset.labels[rows], scores, clusters=clusters)
+    costs = {name: values[rows] for name, values in dataset.costs.items()}
+    return Sample(dataset.labels[rows], scores, clusters=clusters, costs=costs)
 
 
 def _encoder(features: pd.DataFrame) -> Any:

@@ -77,7 +77,7 @@ class Sample:
             incomplete |= np.isnan(values)
 
         for name, values in (costs or {}).items():
-            _check_costs(name, values, labels, label_missing)
+            check_costs(name, values, labels, label_missing)
 
         unusable = incomplete
         if weights is not None:
@@ -170,7 +170,7 @@ def _check_length(name: str, values: Floats | Ints, labels: Bools) -> None:
         )
 
 
-def _check_costs(name: str, costs: Floats, labels: Bools, unlabelled: Bools | None) -> None:
+def check_costs(name: str, costs: Floats, labels: Bools, unlabelled: Bools | None) -> None:
     """A cost that only one class has was filled in after the outcome, and gives it away."""
     if np.isinf(costs).any():
         raise InputError(

@@ -1,19 +1,22 @@
 """A table of features and a label, as a data set to train on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from rocviz.core.arrays import Bools
+from rocviz.core.arrays import Bools, Ints
 from rocviz.core.errors import InputError
 from rocviz.core.roc.curves import curves_of
-from rocviz.core.roc.sample import Sample
+from rocviz.core.roc.sample import Sample, check_costs
 from rocviz.data.dataset import MAX_LEVELS, Dataset
 from rocviz.inputs.cells import counted, listed, quoted
 from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import account
 from rocviz.inputs.roles.account import Account
+from rocviz.inputs.roles.clusters import cluster_codes, is_person
+from rocviz.inputs.roles.columns import is_money
 from rocviz.inputs.roles.feature_kinds import FeatureKind, is_measurement, numbers_of
 from rocviz.inputs.roles.hints import leakage_hints
 from rocviz.inputs.roles.label_column import rare_class_hints
@@ -42,7 +45,10 @@ def understand_features(roles: Roles, *, keep_gaps: bool = False) -> tuple[Datas
         if kind_of(column, roles.choices) == "number":
             chosen = column.name in dict(roles.choices.feature_kinds)
             numbers[column.name], words[column.name] = numbers_of(column, chosen=chosen)
-    gaps = {label: labels.missing}
+    costs = {name: column.numbers() for name, column in roles.costs.items()}
+    for name, values in costs.items():
+        check_costs(name, values, labels.is_positive, labels.missing)
+    gaps = {label: labels.missing} | {name: np.isnan(values) for name, values in costs.items()}
     if not keep_gaps:
         gaps |= {name: np.isnan(values) for name, values in numbers.items()}
     kept = ~np.logical_or.reduce(list(gaps.values()))
@@ -53,7 +59,15 @@ def understand_features(roles: Roles, *, keep_gaps: bool = False) -> tuple[Datas
     categories = {c.name: _categories(c, kept) for c in columns if c.name not in numbers}
     features = {name: values[kept] for name, values in numbers.items()} | categories
     frame = pd.DataFrame({column.name: features[column.name] for column in columns})
-    dataset = Dataset(table.name, frame, is_positive, tuple(sorted(set().union(*words.values()))))
+    cluster = _cluster(roles, columns) if keep_gaps else None
+    dataset = Dataset(
+        table.name,
+        frame,
+        is_positive,
+        tuple(sorted(set().union(*words.values()))),
+        _cluster_numbers(cluster)[kept] if cluster else None,
+        {name: values[kept] for name, values in costs.items()},
+    )
     if not keep_gaps:
         dataset = study_table(dataset)
 
@@ -61,11 +75,13 @@ def understand_features(roles: Roles, *, keep_gaps: bool = False) -> tuple[Datas
     notes += [f"Numbers: {listed(numbers, most=30)}."] if numbers else []
     notes += [f"Categories: {listed(categories, most=30)}."] if categories else []
     notes += [*_encoding_notes(dataset, keep_gaps), *_gap_notes(dataset, words)]
+    notes += [f"Rows that share {quoted(cluster.name)} are never split up."] if cluster else []
     notes += [*account.skipped_notes(skipped), *account.dropped_notes(dropped, gaps)]
     filled = int(dataset.has_gap.sum())
     summary = [
         account.rows_summary(len(dataset), label, labels, dataset.prior),
         counted(len(columns), "feature"),
+        *([f"clustered by {quoted(cluster.name)}"] if cluster else []),
         *([f"{counted(len(skipped), 'column')} skipped"] if skipped else []),
         *([f"{counted(dropped, 'row')} dropped"] if dropped else []),
         *([f"gaps filled in {counted(filled, 'row')}"] if filled else []),
@@ -77,7 +93,23 @@ def understand_features(roles: Roles, *, keep_gaps: bool = False) -> tuple[Datas
     )
     used = tuple(column.name for column in columns)
     told = Account(", ".join(summary), tuple(notes), hints, label, labels.positive, used, skipped)
-    return dataset, told
+    amounts = tuple(c.name for c in table.columns if c is not roles.label and is_money(c))
+    return dataset, replace(told, cluster=cluster.name if cluster else None, amounts=amounts)
+
+
+def _cluster(roles: Roles, features: Sequence[Column]) -> Column | None:
+    """An id that the models learn from, such as a shop's, is a cluster only if the user says so."""
+    column = roles.cluster
+    if column and column in features and not (roles.choices.cluster or is_person(column)):
+        return None
+    return column
+
+
+def _cluster_numbers(column: Column) -> Ints:
+    """A row without a value is a cluster by itself."""
+    codes = cluster_codes(column)
+    own = np.where(np.isnan(codes), -1 - np.arange(len(codes)), codes)
+    return np.unique(own, return_inverse=True)[1]
 
 
 def kind_of(column: Column, choices: Choices) -> FeatureKind:

@@ -19,6 +19,7 @@ from rocviz.ui.widgets.text import literal, show_error
 T = TypeVar("T")
 
 _OPEN = "upload-account"
+_CLUSTERS = "Clusters, such as patients"
 _MOST_BUTTONS = 8
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 20, 40
 _CODES = {"missing_labels": "Codes for no label", "missing_scores": "Codes for no score"}
@@ -148,6 +149,9 @@ def _controls(upload: Upload, roles: Roles) -> None:
         features = _settled(lambda: [column.name for column in roles.features[0]])
         _select_several("Features", "features", others, features or ())
         category_control([table[name] for name in features or ()], upload.choices)
+        account = upload.interpretation.account
+        cluster = (account.cluster if account else upload.choices.cluster) or ""
+        _select(_CLUSTERS, "cluster", ["", *others], cluster)
     elif label and kind == "scores":
         _score_controls(upload, roles, others)
 
@@ -158,7 +162,7 @@ def _score_controls(upload: Upload, roles: Roles, others: list[str]) -> None:
     scores = account.used if account else guessed or upload.choices.scores or ()
     optional = {
         "weights": ("Row weights", _name(lambda: roles.weights)),
-        "cluster": ("Clusters, such as patients", _name(lambda: roles.cluster)),
+        "cluster": (_CLUSTERS, _name(lambda: roles.cluster)),
         "split_column": ("Validation or test", _name(lambda: roles.split_column)),
         "model_column": ("Model names (long table)", _name(lambda: roles.model_column)),
     }

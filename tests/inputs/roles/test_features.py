@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from rocviz.core.errors import InputError
+from rocviz.core.roc.sample import LeakingCostError
 from rocviz.data.dataset import MAX_LEVELS
 from rocviz.inputs.questions import Question
 from rocviz.inputs.roles.features import understand_features
@@ -80,6 +81,23 @@ def test_a_word_for_a_gap_leaves_a_column_numeric(word, count):
     dataset, account = understand_features(roles_of(TABLE | {"age": ages}), keep_gaps=True)
     np.testing.assert_equal(dataset.features.age.to_numpy(), [*[np.nan] * count, *ages[count:]])
     assert f"Read as gaps: {word.lower()!r} in 'age'." in account.notes
+
+
+def test_a_repeating_patient_is_a_cluster_on_the_pages_only():
+    table = TABLE | {"patient_id": ["", "", *(f"P{row // 2}" for row in range(2, ROWS))]}
+    dataset, account = understand_features(roles_of(table), keep_gaps=True)
+    assert sorted(np.bincount(dataset.clusters)) == [1, 1, *[2] * 29]
+    assert "clustered by 'patient_id'" in account.summary and dataset.for_studies.clusters is None
+    assert understand_features(roles_of(table, cluster=""), keep_gaps=True)[0].clusters is None
+
+
+def test_a_column_can_be_each_cases_cost_unless_it_gives_the_label_away():
+    table = TABLE | {"amount": ["", *TABLE["fare"][1:]]}
+    dataset, account = understand_features(roles_of(table, costs=("amount",)), keep_gaps=True)
+    assert dataset.costs["amount"].tolist() == TABLE["fare"][1:].tolist()
+    assert "amount" in account.amounts and not dataset.for_studies.costs
+    with pytest.raises(LeakingCostError):
+        read({"amount": TABLE["fare"] * TABLE["survived"]}, costs=("amount",), label="survived")
 
 
 def test_each_column_can_be_switched():
