@@ -8,6 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from rocviz.core.errors import InputError
+from rocviz.inputs.cells import tidy
 from rocviz.inputs.reading import Column
 from rocviz.inputs.reading.arrow import from_texts
 
@@ -46,7 +47,9 @@ def category_order(given: Any) -> tuple[str, ...]:
 
     series = nw.from_native(given, series_only=True, pass_through=True)
     if isinstance(series, nw.Series) and nw.is_ordered_categorical(series):
-        return tuple(map(str, series.cat.get_categories().to_list()))
+        is_enum = isinstance(series.dtype, nw.Enum)
+        values = series.dtype.categories if is_enum else series.cat.get_categories().to_list()  # type: ignore[attr-defined]
+        return tuple(map(str, values))
     return ()
 
 
@@ -87,4 +90,6 @@ def as_column(name: str, values: NDArray[Any], order: tuple[str, ...] = ()) -> C
         cells = pa.Array.from_buffers(pa.float64(), len(values), [None, content])
     else:
         cells = from_texts(map(text_of, values.tolist()))
-    return Column(name, name, pa.chunked_array([cells]), range(1, len(values) + 1), ".", order)
+    return Column(
+        tidy(name), name, pa.chunked_array([cells]), range(1, len(values) + 1), ".", order
+    )

@@ -4,16 +4,43 @@ import math
 import sys
 from decimal import Decimal
 
+import numpy as np
+
+_LARGEST_SINGLE = 3.4e38
+
 
 def short_threshold(flagged: float, spared: float) -> float:
     """The shortest decimal in the middle half of the gap between two neighbouring scores.
 
     `flagged` is the last score that the rule flags and `spared` the first that it does not,
     on either side. Among equally short decimals the one nearest the middle wins, then the lower.
+    Scores that are float32 values are parted in that precision too, where NumPy compares them.
     """
     low, high = sorted((flagged, spared))
+    if low > -_LARGEST_SINGLE and high < _LARGEST_SINGLE and _are_close_singles(low, high):
+        low, high = _single_gap(flagged, spared)
     threshold = _shortest_decimal(*_finite_gap(low, high))
     return threshold if low < threshold < high else math.nextafter(spared, flagged) + 0.0
+
+
+def _are_close_singles(low: float, high: float) -> bool:
+    """Whether these are float32 values, in full or as they print, a step or two apart."""
+    if high - low > 1e-6 * max(-low, high, 1e-38):
+        return False
+    first, last = np.float32(low), np.float32(high)
+    are_singles = low in (float(first), float(str(first))) and high in (
+        float(last),
+        float(str(last)),
+    )
+    return bool(are_singles and first < last <= np.nextafter(np.nextafter(first, last), last))
+
+
+def _single_gap(flagged: float, spared: float) -> tuple[float, float]:
+    """The part of the gap that does not round to the spared score in float32."""
+    near, far = np.float32(spared), np.float32(flagged)
+    halfway = (float(near) + float(np.nextafter(near, far))) / 2
+    end = min(flagged, float(far), key=lambda value: abs(value - halfway))
+    return min(halfway, end), max(halfway, end)
 
 
 def _finite_gap(low: float, high: float) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Files as people save them: bytes in, table out. Nothing here touches the disk."""
 
 import logging
+import re
 from dataclasses import replace
 
 from rocviz.core.errors import InputError
@@ -11,6 +12,8 @@ from rocviz.inputs.size_limits import check_size
 __all__ = ["Column", "Table", "read_table"]
 
 _GZIP, _ZIP, _PARQUET, _XLS = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
+_PROGRAMS = {"SPSS": rb"\$FL[23]", "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00"}
+_JSON = re.compile(rb'\s*(\[\s*){0,2}\{\s*["}]')
 
 
 def read_table(
@@ -21,7 +24,9 @@ def read_table(
     decimal: str | None = None,
     verbatim: bool = False,
 ) -> Table:
-    """Read delimited text, a workbook or Parquet, gzipped or not. The content tells which.
+    """Read delimited text, a workbook, Parquet, JSON, SPSS or Stata, gzipped or not.
+
+    The content tells which.
 
     Parameters
     ----------
@@ -42,16 +47,25 @@ def read_table(
     if data.startswith((_ZIP, _XLS)):
         from rocviz.inputs.reading.workbook import sheet_as_text
 
-        text, sheets, chosen = sheet_as_text(data, sheet)
+        text, sheets, chosen, notes = sheet_as_text(data, sheet)
         table = read_delimited(text, name, decimal=decimal or ".", verbatim=verbatim, delimiter=",")
-        return replace(table, sheets=sheets, sheet=chosen)
+        return replace(table, sheets=sheets, sheet=chosen, notes=(*table.notes, *notes))
     if sheet is not None:
         raise InputError("Only a workbook has sheets, and this file is not one. Name no sheet.")
     if data.startswith(_PARQUET):
         from rocviz.inputs.reading.parquet import read_parquet
 
         return read_parquet(data, name, decimal)
-    return read_delimited(_as_utf8(data), name, decimal=decimal, verbatim=verbatim)
+    for program, start in _PROGRAMS.items():
+        if re.match(start, data):
+            from rocviz.inputs.reading.statistical import read_statistical
+
+            return read_statistical(data, name, decimal, program)
+    if _JSON.match(data := _as_utf8(data)):
+        from rocviz.inputs.reading.records import read_json
+
+        return read_json(data, name, decimal)
+    return read_delimited(data, name, decimal=decimal, verbatim=verbatim)
 
 
 def _as_utf8(data: bytes) -> bytes:

@@ -146,9 +146,7 @@ class _Parser:
 def _check_is_text(data: bytes) -> None:
     start = data[:4096].lstrip()
     if start.count(0) > 1 or start.startswith((b"%PDF", b"<?xml", b"<!DOCTYPE", b"<html")):
-        raise InputError("The file is not a table. Save it as CSV (UTF-8), xlsx or Parquet.")
-    if start.replace(b" ", b"").replace(b"\n", b"").startswith((b'{"', b'[{"')):
-        raise InputError("The file holds JSON, not a table. Save it as CSV, xlsx or Parquet.")
+        raise InputError("The file is not a table. Save it as CSV (UTF-8), xlsx, Parquet or JSON.")
 
 
 def _count_lines(data: bytes, layout: Layout) -> int:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from rocviz.core.errors import InputError
-from rocviz.inputs.cells import is_missing, is_number, quoted, tidy
+from rocviz.inputs.cells import is_beyond_limit, is_missing, is_number, quoted, tidy
 from rocviz.inputs.size_limits import COLUMNS
 
 _DELIMITERS = "\t;|,"
 """In order of preference: a comma may be a decimal mark, while the others are rarely text."""
 _HEAD_ROWS, _HEAD_BYTES, _TAIL_BYTES = 200, 1 << 20, 1 << 16
+_WIDE = 20
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _UNIT_SIGN = re.compile(r"[-–%$€£]|\(\D.*\)|\[\D.*\]|\(0[-/]1\)")
 _TOTALS = re.compile(r"(grand |sub)?totals?:?|summe|gesamt", re.IGNORECASE)
@@ -89,7 +90,7 @@ def _head(data: bytes, delimiter: str) -> list[Row]:
     head = list(islice(rows, _HEAD_ROWS // 5))
     return (
         head
-        if head and len(head[-1].cells) > 20
+        if head and len(head[-1].cells) > _WIDE
         else [*head, *islice(rows, _HEAD_ROWS - len(head))]
     )
 
@@ -116,14 +117,18 @@ def _rows(data: bytes, delimiter: str) -> Iterator[Row]:
 
 
 def _find_delimiter(data: bytes) -> str:
-    """The separator that splits the most rows alike."""
-    agreement = {
-        delimiter: _agreement(_head(data, delimiter))
+    """The separator that splits the most rows alike, and then that which frees most numbers."""
+    heads = {
+        delimiter: _head(data, delimiter)
         for delimiter in _DELIMITERS
         if data.find(delimiter.encode(), 0, _HEAD_BYTES) >= 0
     }
-    if any(agreement.values()):
-        return max(agreement, key=agreement.__getitem__)
+    if any(head and len(head[-1].cells) > _WIDE for head in heads.values()):
+        heads = {delimiter: head[: _HEAD_ROWS // 5] for delimiter, head in heads.items()}
+    agreement = {delimiter: _agreement(head) for delimiter, head in heads.items()}
+    if most := max(agreement.values(), default=0):
+        best = [delimiter for delimiter in heads if agreement[delimiter] == most]
+        return max(best, key=lambda mark: sum(map(is_number, heads[mark][-1].cells)))
     by_spaces = _head(data, " ")
     if 2 * _agreement(by_spaces) > len(by_spaces):
         return " "
@@ -143,7 +148,10 @@ def _is_one_column(rows: Sequence[Row]) -> bool:
         len(rows) > 1
         and len(rows[0].cells) == 1
         and all(
-            is_number(text := ",".join(row.written).strip()) or is_missing(text) for row in rows[1:]
+            is_number(text := ",".join(row.written).strip())
+            or is_beyond_limit(text)
+            or is_missing(text)
+            for row in rows[1:]
         )
     )
 
@@ -208,9 +216,13 @@ class _Body:
         if len(numbers) > 1 and numbers == [str(count) for count in range(len(numbers))]:
             return False
         return all(
-            self.numeric[position] or not cell or self.counts[position][cell] > 1
+            self.numeric[position] or not cell or not self._is_name(position, cell, numbers)
             for position, cell in enumerate(row.cells)
         )
+
+    def _is_name(self, position: int, cell: str, numbers: Sequence[str]) -> bool:
+        """Beside numbers, a word like those below it is a row's own, as in A,0.1,0.5."""
+        return self.counts[position][cell] <= 1 and (self.repetitive[position] or len(numbers) < 2)
 
 
 def _fit_header(header: Row, head: Sequence[Row]) -> list[str]:
@@ -268,5 +280,8 @@ def _is_footer(cells: list[str], body: _Body, after_blank: bool) -> bool:
         return all(counts[first] <= 1 for counts in body.counts)
     if others or not cells[0] or is_number(first) or is_missing(first):
         return False
+    parts = re.split(r"[\s;|,]+", first)
+    if len(parts) >= body.in_use and sum(map(is_number, parts)) >= max(2, sum(body.numeric)):
+        return False  # a row with other separators
     remark = " " in first or not first[0].isalnum()
     return remark and (len(cells) == 1 or after_blank or body.numeric[0])

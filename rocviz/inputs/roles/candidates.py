@@ -51,9 +51,7 @@ def may_be_model(column: Column, reason: str | None) -> bool:
     if reason == _TEXT:
         return kinds.is_few_words(column)
     if reason == "ids":
-        last = words_of(column.name)[-1:]
-        is_sure = not last or last[0] in words.ID_WORDS | words.ID_NAMES | words.NUMBERING_WORDS
-        return kinds.is_numeric(column) and not is_sure and has_word(column.name, words.ID_WORDS)
+        return kinds.is_numeric(column) and not kinds.is_surely_id(column)
     if reason == "folds":
         return kinds.is_numeric(column) and len(words_of(column.name)) > 1
     return reason in (UNLIKE_MODELS, QUANTITY, PREDICTED, _FLAGS, _TIMES, _WEIGHTS)

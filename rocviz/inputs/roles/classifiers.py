@@ -1,5 +1,7 @@
 """A table of discrete classifiers: a row for each, with its rates or its counts."""
 
+import re
+
 import numpy as np
 
 from rocviz.core.arrays import Floats
@@ -11,6 +13,7 @@ from rocviz.inputs.questions import in_test_file
 from rocviz.inputs.reading import Column, Table
 from rocviz.inputs.roles import account
 from rocviz.inputs.roles.account import Account, Understood
+from rocviz.inputs.roles.columns import is_binary
 from rocviz.inputs.roles.hints import hints_for
 from rocviz.inputs.roles.vocabulary import LABEL_NAMES, MODEL_COLUMN_NAMES, squeezed
 from rocviz.inputs.size_limits import MODELS
@@ -80,18 +83,40 @@ def _read(table: Table) -> tuple[ClassifierSpace, tuple[str, ...], list[str]]:
         sizes = (float(negatives[0]), float(positives[0])) if alike else None
         space = ClassifierSpace(names, fp / negatives, tp / positives, sizes)
     else:
-        fpr = _rates(measures["fpr"]) if "fpr" in measures else _complement(measures["tnr"])
-        space = ClassifierSpace(names, fpr, _rates(measures["tpr"]))
+        in_percent = _are_percentages(list(measures.values()))
+        first, tpr = (_rates(column, in_percent) for column in measures.values())
+        # Rounded, so that 1 - 0.9 is 0.1.
+        space = ClassifierSpace(names, first if "fpr" in measures else np.round(1 - first, 15), tpr)
+        notes += ["The rates are above 1, so they are read as percentages."] * in_percent
+    if not any(column.header.strip() for column in measures.values()):
+        notes.append(f"With no header, the columns are taken as name, {', '.join(measures)}.")
     return space, tuple(column.name for column in (*name_columns, *measures.values())), notes
 
 
 def _found(table: Table) -> dict[str, Column]:
     found: dict[str, Column] = {}
     for column in table.columns:
-        for measure, spellings in _SPELLINGS.items():
-            if squeezed(column.name) in spellings:
+        # A header may say it twice, or add a remark: "False positive rate (FPR)".
+        for part in map(squeezed, (column.name, *re.split(r"[(\[/,=:]", column.name))):
+            if measure := next((m for m, names in _SPELLINGS.items() if part in names), None):
                 found.setdefault(measure, column)
-    return found
+                break
+    return found or _by_position(table)
+
+
+def _by_position(table: Table) -> dict[str, Column]:
+    """Without a header, names and then two rates or four counts, in the documented order."""
+    names, *numbers = table.columns
+    if any(column.header.strip() for column in table.columns) or len(numbers) not in (2, 4):
+        return {}
+    if names.number_share == 1 or names.distinct < len(table) or len(table) > MODELS.value:
+        return {}
+    has_label = len(table) > 3 and any(
+        column.distinct == 2 and is_binary(column) for column in numbers
+    )
+    if has_label or any(column.number_share < 1 for column in numbers):
+        return {}
+    return dict(zip(_COUNTS if len(numbers) == 4 else ("fpr", "tpr"), numbers, strict=True))
 
 
 def _measures(table: Table) -> dict[str, Column]:
@@ -122,10 +147,14 @@ def _numbers(column: Column, most: float) -> Floats:
     return values
 
 
-def _rates(column: Column) -> Floats:
-    in_percent = "%" in column.name and not any("%" in text for text in column.peek)
+def _are_percentages(rates: list[Column]) -> bool:
+    """One slip above 1 is an error. A share of 0.5 beside 80 and 10, though, is half a percent."""
+    if any(column.is_percent for column in rates):
+        return False
+    others, tpr = (column.values for column in rates)
+    return bool(((tpr > 1) | (tpr == 0)).all() and (others > 1).any())
+
+
+def _rates(column: Column, in_percent: bool) -> Floats:
+    in_percent = in_percent or ("%" in column.name and not column.is_percent)
     return _numbers(column, 100) / 100 if in_percent else _numbers(column, 1)
-
-
-def _complement(column: Column) -> Floats:
-    return np.round(1 - _rates(column), 15)  # so that 1 - 0.9 is 0.1

@@ -35,7 +35,7 @@ def _is_cluster(column: Column, label: Column) -> bool:
     if is_person(column):
         return column.distinct >= _FEWEST_PEOPLE
     if squeezed(column.name) not in words.ID_NAMES | words.ID_WORDS:
-        return column.distinct >= _FEWEST_OTHERS
+        return kinds.is_surely_id(column) and column.distinct >= _FEWEST_OTHERS
     # A bare index may merely start again in each fold, and then its labels differ by chance.
     ids, classes = column.identities(), label.levels.codes
     last = np.empty(ids.max() + 1, classes.dtype)

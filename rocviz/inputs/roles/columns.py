@@ -119,6 +119,14 @@ def is_id(column: Column) -> bool:
     return named and not is_score and not is_fractional(column)
 
 
+def is_surely_id(column: Column) -> bool:
+    """`order_id` is one, while `id_check` and `alert_number` may be scores."""
+    last = {squeezed(column.name), *words_of(column.name)[-1:]}
+    if last & words.NUMBERING_WORDS:
+        return is_mostly_distinct(column)
+    return bool(last & (words.ID_WORDS | words.ID_NAMES)) or squeezed(column.name).endswith("id")
+
+
 def is_date(column: Column) -> bool:
     if not is_numeric(column):
         return 2 * sum(bool(_DATE.fullmatch(text)) for text in column.peek) > len(column.peek)

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -34,3 +35,14 @@ def test_the_threshold_separates_the_two_scores(flagged, spared):
     assume(flagged != spared)
     threshold = short_threshold(flagged, spared)
     assert spared < threshold <= flagged or flagged <= threshold < spared
+
+
+@given(st.floats(-1e6, 1e6, width=32), st.integers(1, 4), st.booleans(), st.booleans())
+def test_float32_scores_are_parted_in_both_precisions(start, steps, is_lower, as_printed):
+    scores = np.array([start, start], np.float32)
+    for _ in range(steps):
+        scores[0] = np.nextafter(scores[0], np.float32(-np.inf if is_lower else np.inf))
+    read = [float(str(score)) if as_printed else float(score) for score in scores]
+    threshold = short_threshold(*read)
+    for values in (scores, np.array(read)):
+        assert (values <= threshold if is_lower else values >= threshold).tolist() == [True, False]

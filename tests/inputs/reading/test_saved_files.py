@@ -263,7 +263,6 @@ FAULTS = {
     "header only": (HEADER, "no rows of data"),
     "one column": ("score\n0.1\n0.2\n", "only one column"),
     "an image": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a table"),
-    "JSON": ('[{"label": 1, "score": 0.5}]', "JSON"),
     "damaged gzip": (SAVED["gzip"][:-9], "gzip file is damaged"),
     "damaged Parquet": (SAVED["Parquet"][:-20], "Parquet file is damaged"),
     "damaged xlsx": (SAVED["xlsx"][:-200], "Excel file is damaged"),

@@ -1,5 +1,6 @@
 import gzip
 import io
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -13,9 +14,10 @@ from tests.inputs.tables import CLEAN, LABELS, roles_of, table_of, understood
 LARGE = b"label,score\n" + b"1,0.5\n0,0.2\n" * 100_000
 
 
-def sheet_with(cell, value):
+def sheet_with(cells):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active[cell] = "label", value
+    for cell, value in ({"A1": "label"} | cells).items():
+        book.active[cell] = value
     book.save(saved := io.BytesIO())
     return saved.getvalue()
 
@@ -27,7 +29,12 @@ def sheet_with(cell, value):
         ("ROCVIZ_MAX_MB", 1, gzip.compress(LARGE), "Unpacked, the file has more than 1 MB"),
         ("ROCVIZ_MAX_MB", 1, pd.DataFrame({"a": ["x" * 9999] * 200}).to_parquet(), "Unpacked"),
         ("ROCVIZ_MAX_MB", 1, "a" + ",b" * 999 + "\n" * 999 + "1" + ",2" * 999, "In memory"),
-        ("ROCVIZ_MAX_MB", 2000, sheet_with("ZZ1000000", 1), "In memory"),
+        (
+            "ROCVIZ_MAX_MB",
+            2000,
+            sheet_with({f"ZZ{4_000 * n}": 1 for n in range(1, 200)}),
+            "In memory",
+        ),
         ("ROCVIZ_MAX_ROWS", 7, CLEAN, "more than 7 rows"),
         ("ROCVIZ_MAX_ROWS", 7, CLEAN.replace("\n", "\r"), "more than 7 rows"),
         ("ROCVIZ_MAX_ROWS", 7, pd.DataFrame({"label": LABELS}).to_parquet(), "more than 7 rows"),
@@ -42,6 +49,27 @@ def test_past_a_limit_the_message_names_it(monkeypatch, variable, limit, content
     with pytest.raises(InputError, match=message) as error:
         understood(content)
     assert variable in str(error.value)
+
+
+def test_a_long_note_filled_down_counts_in_every_row(monkeypatch):
+    with zipfile.ZipFile(io.BytesIO(sheet_with({"A2": "x" * 30_000}))) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    rows = "".join(f'<row r="{n}"><c r="A{n}" t="s"><v>0</v></c></row>' for n in range(3, 99))
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = parts[sheet].replace(b"</sheetData>", f"{rows}</sheetData>".encode())
+    parts["xl/sharedStrings.xml"] = f"<sst><si><t>{'x' * 30_000}</t></si></sst>"
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as book:
+        for name, content in parts.items():
+            book.writestr(name, content)
+    monkeypatch.setenv("ROCVIZ_MAX_MB", "1")
+    with pytest.raises(InputError, match="repeated texts"):
+        table_of(saved.getvalue())
+
+
+def test_a_stray_cell_far_from_the_table_is_passed_over():
+    table = table_of(sheet_with({"B1": "p", "A2": 1, "B2": 0.5, "AV1048576": "x", "XFD2": 1}))
+    assert table.names == ("label", "p") and len(table) == 1
+    assert table.notes == ("Passed over 'AV1048576' and 'XFD2', far outside the table.",)
 
 
 def test_a_table_at_its_limits_is_read(monkeypatch):
