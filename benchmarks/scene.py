@@ -7,8 +7,9 @@ import numpy as np
 from benchmarks.drag import serving_both
 from benchmarks.harness import print_table
 from tests.browser import driver
-from tests.browser.explore_page import ready, type_value
+from tests.browser.explore_page import type_value
 
+DRAWN = '[data-settled="true"] .live-tag'
 INPUTS = {
     "2,000,000 rows, 3 models": "rows=2000000",
     "5,000 rows, 300 models": "rows=5000&models=300",
@@ -21,11 +22,11 @@ def measured(browser, server, query):
     page, received = driver.new_page(browser), []
     page.on("websocket", lambda socket: socket.on("framereceived", received.append))
     page.goto(f"{server}/?rows=200")
-    ready(page)
+    page.wait_for_selector(DRAWN)
     received.clear()
     start = time.perf_counter()
     page.goto(f"{server}/?{query}")
-    ready(page)
+    page.wait_for_selector(DRAWN)
     first = [time.perf_counter() - start, sum(map(len, received)) / 1000]
     releases = []
     for cost in "234":

@@ -76,7 +76,7 @@ class StepTables:
         """Each measure's best corner. One without steps has the default selector's."""
         return {
             name: {"title": m.title, "seesPrior": m.sees_prior, "isCost": m.is_cost}
-            | (self._table(m.steps(self.hull, precision=1e-4)) if name in _CURVED else {})
+            | (self._table(m.steps(self.hull, precision=1e-3)) if name in _CURVED else {})
             for name, m in MEASURES.items()
         }
 

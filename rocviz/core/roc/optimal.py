@@ -34,7 +34,8 @@ class Reach:
 def reach_of(hull: Hull, fpr: float, tpr: float, stated: Conditions) -> Reach | None:
     """The reach of the corner at this point; None if the point is the best over no range."""
     x, y = hull.corners
-    here = np.flatnonzero(np.isclose(x, fpr, 10 * TIE, 0) & np.isclose(y, tpr, 10 * TIE, 0))
+    near = np.arange(*x.searchsorted([fpr * (1 - 10 * TIE), np.nextafter(fpr * (1 + 10 * TIE), 2)]))
+    here = near[np.isclose(y[near], tpr, 10 * TIE, 0)]
     if not len(here):
         return None
     steepest, flattest = map(float, slope_bounds(hull)[here[0] : here[0] + 2])
