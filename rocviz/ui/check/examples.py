@@ -62,7 +62,7 @@ def drift_case() -> Case:
         labels = rng.random(len(priors)) < priors
         return labels, {"risk": (1 / (1 + np.exp(3 - rng.normal(2.2 * labels)))).round(4)}
 
-    decision = select(*draw(np.full(8_000, 0.05)), prior=0.05, cost_fn=10, max_flag_rate=0.2)
+    decision = select(*draw(np.full(8_000, 0.05)), prior=0.05, cost_fn=10, min_sensitivity=0.75)
     months = np.arange(12).repeat(_MONTH_ROWS)
     labels, scores = draw(np.interp(months, [5, 11], [0.05, 0.15]))
     columns = {"month": np.datetime64("2026-01") + months, "label": labels} | scores

@@ -52,7 +52,7 @@ def _page(source: Source | None) -> None:
 
 
 def _verdict(check: Check) -> None:
-    with st.container(border=True, key="decide-answer", gap="xsmall"):
+    with st.container(border=True, key="decide-answer"):
         if check.passed:
             st.badge("Passed", icon=":material/check:", color="green")
         else:
