@@ -18,7 +18,12 @@ from rocviz.inputs.new_rows.columns import Beside, column_of
 from rocviz.inputs.questions import Question
 from rocviz.inputs.reading import Column, Table
 from rocviz.inputs.roles.account import reading_notes
-from rocviz.inputs.roles.long_tables import guess_id_column, named_model_column, pair_rows
+from rocviz.inputs.roles.long_tables import (
+    guess_id_column,
+    model_levels,
+    named_model_column,
+    pair_rows,
+)
 from rocviz.inputs.roles.vocabulary import LABEL_NAMES, squeezed
 from rocviz.record.record import Origin, Record
 
@@ -50,10 +55,10 @@ def rows_in(decision: Record, table: Table, names: Names) -> tuple[NewRows, list
     costs = origin.scores_in(table, [name for name in _cost_names(decision) if table.find(name)])
     new = replace(beside.with_scores(columns, len(table)), costs=costs)
     notes = [*reading_notes(table), *_role_notes(decision, origin, beside, names)]
-    models = named_model_column(table.columns) if new.gaps.any() else None
+    models = _model_columns(origin, table, rule) if new.gaps.any() else []
     if models and new.gaps.all():
         new = _paired(table, models, new)
-    elif models and not table.find(rule.columns[0]):  # the other rows are other models'
+    elif models:  # the other rows are other models'
         return new, notes + _cost_notes(decision, new)
     return new, notes + _gap_notes(decision, new) + _cost_notes(decision, new)
 
@@ -128,9 +133,18 @@ def _with_noted_names(origin: Origin) -> Origin:
     return replace(origin, **noted)
 
 
-def _paired(table: Table, models: Column, new: NewRows) -> NewRows:
+def _model_columns(origin: Origin, table: Table, rule: Rule) -> list[Column]:
+    """Those that say whose score a row holds, if the table is a long one."""
+    if all(map(table.find, rule.models)):
+        return []
+    if known := [origin.conversions[m] for m in rule.models if m in origin.conversions]:
+        return [table[name] for name in known[0].rows]
+    return list(filter(None, [named_model_column(table.columns)]))
+
+
+def _paired(table: Table, models: list[Column], new: NewRows) -> NewRows:
     """A blend reads several models, whose scores a long table has on rows of their own."""
-    pairing = pair_rows([models], guess_id_column(table.columns, models.levels), [], None)
+    pairing = pair_rows(models, guess_id_column(table.columns, model_levels(models)), [], None)
     rows = pairing.rows.max(axis=0)
     beside = {
         name: getattr(new, name) for name in ("labels", "label_missing", "weights", "clusters")

@@ -1,11 +1,15 @@
 """Exported code on users' own columns: the SQL in four real databases, and the Python."""
 
+import io
 import math
+import runpy
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import rocviz
+from rocviz.cli.main import main
 from rocviz.core.rules.constant import FLAG_EVERYBODY
 from rocviz.core.rules.threshold import ThresholdRule
 from rocviz.inputs.conversions import Conversion, Field
@@ -41,7 +45,7 @@ FORMS = {
     ),
     "limits and codes": (
         Conversion(Field("x"), below=0.0, above=200.0, missing=(999.0,)),
-        {"x": [">100", "<0.9", "999"]},
+        {"x": ["≥100", "<LOD", "999"]},
     ),
 }
 MISFITS = {
@@ -172,7 +176,7 @@ def test_the_python_reads_a_long_table_and_a_vector():
     code = python_code(RULE, {"forest": Conversion(Field("score"), rows={"model": "forest"})})
     long = {"model": ["lr", "Forest", "forest"], "score": [0.9, 0.9, 0.1]}
     assert by_python(code, long) == [False, True, False]
-    assert by_python(code, {"forest": [0.9, 0.1]}) == [True, False]
+    assert by_python(code, {" Forest": [0.9, 0.1]}) == [True, False]
     code = python_code(RULE, {"forest": Conversion(Field("p", 1))})
     assert by_python(code, {"p": ["[0.1, 0.9]", [0.9, 0.1]]}) == [True, False]
 
@@ -193,3 +197,44 @@ def test_a_rule_by_expected_saving_flags_the_same_rows(database):
     database.load({"forest": scores["forest"].tolist(), "cost_fn": [None, *amounts[1:].tolist()]})
     expected = decision.predict(scores, cost_fn=amounts).tolist()
     assert_flags(database, decision.to_sql, [None, *expected[1:]])
+
+
+def uploads():
+    rng = np.random.default_rng(3)
+    labels = rng.random(200) < 0.3
+    logits = rng.normal(2 * labels - 1)
+    chance = (1 / (1 + np.exp(-logits))).round(3)
+    return 1 * labels, {
+        "percent": {"score": [f"{100 * p:.1f}%" for p in chance]},
+        "stray spaces": {"my  score ": chance},
+        "logits": {"logit_0": (-logits / 2).round(3), "logit_1": (logits / 2).round(3)},
+        "confidence": {
+            "prediction_label": 1 * (chance > 0.5),
+            "prediction_score": np.maximum(chance, 1 - chance).round(3),
+        },
+        "long": {"id": np.arange(200) % 100, "model": np.repeat(["a", "b"], 100), "score": chance},
+    }
+
+
+@pytest.mark.parametrize("form", uploads()[1])
+def test_from_a_file_the_exports_flag_what_apply_does(form, tmp_path, monkeypatch, capsys):
+    labels, forms = uploads()
+    table = pd.DataFrame(
+        forms[form] | {"label": np.tile(labels[:100], 2) if form == "long" else labels}
+    )
+    monkeypatch.chdir(tmp_path)
+    table.to_csv("own.csv", index=False)
+    assert main(["select", "own.csv", "--export", "d.json", "--export", "rule.py"]) == 0
+    capsys.readouterr()
+    main(["apply", "d.json", "own.csv"])
+    flags = (pd.read_csv(io.StringIO(capsys.readouterr().out)).flagged == 1).tolist()
+    assert 0 < sum(flags) < 100 and runpy.run_path("rule.py")["flag"](table).tolist() == flags
+    code = rocviz.load("d.json").to_sql()
+    with databases.sqlite() as database:
+        database.load(table.to_dict("list"))
+        if form != "long":
+            assert database.flags(code) == flags
+            return
+        assert "A long table does not fit" in code
+        with pytest.raises(database.error, match="no such column"):
+            database.flags(code)

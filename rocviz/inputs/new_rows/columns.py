@@ -11,13 +11,12 @@ from rocviz.core.checking.rows import NewRows
 from rocviz.core.errors import InputError
 from rocviz.core.rules.base import Columns
 from rocviz.inputs.cells import quoted
-from rocviz.inputs.frames import array_of
+from rocviz.inputs.frames import array_of, as_column
 from rocviz.inputs.labels import NEGATIVE_WORDS, POSITIVE_WORDS, check_class_count, classes_of
 from rocviz.inputs.levels import key_of
 from rocviz.inputs.new_rows.groups import groups_of
 from rocviz.inputs.questions import Question
 from rocviz.inputs.reading import Column
-from rocviz.inputs.reading.arrow import from_texts
 from rocviz.inputs.roles.label_column import labels_in
 
 
@@ -86,11 +85,11 @@ def column_of(values: Any, name: str) -> Column | None:
         array = array[:, 0]
     if array.ndim != 1 or not len(array):
         raise InputError(f"The shape of {name} is {array.shape}. Pass one value for each row.")
-    if array.dtype.kind in "biuf":
-        cells = pa.array(array.astype(np.float64 if array.dtype.kind == "f" else np.int64))
-    elif array.dtype.kind == "M":
-        cells = pa.array(array.astype("datetime64[D]")).cast(pa.string()).fill_null("")
-    else:
-        cells = from_texts("" if cell is None else str(cell) for cell in array.tolist())
     name = own if isinstance(own := getattr(values, "name", None), str) and own else name
-    return Column(name, name, pa.chunked_array([cells]), range(1, len(array) + 1), ".")
+    if array.dtype.kind == "M":
+        cells = pa.array(array.astype("datetime64[D]")).cast(pa.string()).fill_null("")
+    elif array.dtype.kind in "biu":  # long ids would merge as floats
+        cells = pa.array(array.astype(np.int64))
+    else:
+        return as_column(name, array)
+    return Column(name, name, pa.chunked_array([cells]), range(1, len(array) + 1))

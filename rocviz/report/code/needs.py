@@ -32,7 +32,8 @@ def pivoted(model: str, conversion: Conversion) -> Conversion:
 
 def model_rows(conversion: Conversion) -> str:
     """Which rows of a long table are a model's."""
-    return listed([f"{named(name)} is {named(value)}" for name, value in conversion.rows.items()])
+    values = {name: named(value) if value else "empty" for name, value in conversion.rows.items()}
+    return listed([f"{named(name)} is {value}" for name, value in values.items()])
 
 
 def named(text: str) -> str:

@@ -42,17 +42,20 @@ def own_rows(table, values):
 """,
     "has": """\
 def has(table, name):
-    return word(name) in map(word, table.keys())
+    return word(name) in map(word, getattr(table, "columns", table))
 """,
     "column": """\
 def column(table, name):
-    alike = (key for key in table.keys() if word(key) == word(name))
-    return table[name if name in table.keys() else next(alike, name)]
+    try:
+        return table[name]
+    except KeyError:  # spaces and letter case do not matter
+        keys = {" ".join(str(key).lower().split()): key for key in table}
+        return table[keys[" ".join(name.lower().split())]]
 """,
     "element": """\
 def element(cells, position):
     def vector(cell):
-        return cell.strip("[]() ").replace(",", " ").split() if isinstance(cell, str) else cell
+        return cell.strip("[](){} ").replace(",", " ").split() if isinstance(cell, str) else cell
 
     return [vector(cell)[position] for cell in cells]
 """,
@@ -87,6 +90,8 @@ def worth(cells, words):
     "word": """\
 def word(cell):
     text = " ".join(str(cell).split()).casefold()
+    if cell is None or text in ("nan", "<na>", "na", "null"):
+        return ""
     return text.removesuffix(".0") if text.lstrip("-")[:-2].isdigit() else text
 """,
 }
@@ -147,19 +152,17 @@ class _Module:
         conversion = self.source(model)
         value, other = conversion.value, conversion.other
         if conversion.kind == "words":
-            return self._worth(value, conversion, model)
-        score = self._numbers(value, conversion, model)
+            return self._worth(value, conversion)
+        score = self._numbers(value, conversion)
         if other and conversion.kind == "difference":
-            score = f"{score} - {self._numbers(other, conversion, model)}"
+            score = f"{score} - {self._numbers(other, conversion)}"
         elif other:
-            predicted = self._worth(other, conversion, model)
+            predicted = self._worth(other, conversion)
             score = self.call("confidence", score, predicted, number(conversion.whole))
         return self.call("present", score)
 
-    def cells(self, field: Field, model: str) -> str:
-        cells = f"scores[{model!r}]"
-        if field.column != model:
-            cells = self.call("column", "scores", repr(field.column))
+    def cells(self, field: Field) -> str:
+        cells = self.call("column", "scores", repr(field.column))
         if self.rows:
             cells = f"[cell for cell, kept in zip({cells}, {self.rows}) if kept]"
         return cells if field.element is None else self.call("element", cells, str(field.element))
@@ -168,8 +171,8 @@ class _Module:
         self.helpers.add(helper)
         return f"{helper}({', '.join(arguments)})"
 
-    def _numbers(self, field: Field, conversion: Conversion, model: str) -> str:
-        cells = self.cells(field, model)
+    def _numbers(self, field: Field, conversion: Conversion) -> str:
+        cells = self.cells(field)
         limits = {"below": conversion.below, "above": conversion.above}
         forms = ["percent=True"] * conversion.percent
         forms += [f"{name}={number(past)}" for name, past in limits.items() if past is not None]
@@ -180,8 +183,8 @@ class _Module:
             return self.call("without", f"[{', '.join(map(number, conversion.missing))}]", score)
         return score
 
-    def _worth(self, field: Field, conversion: Conversion, model: str) -> str:
-        return self.call("worth", self.cells(field, model), repr(conversion.words))
+    def _worth(self, field: Field, conversion: Conversion) -> str:
+        return self.call("worth", self.cells(field), repr(conversion.words))
 
     def _add_callees(self) -> None:
         for name, code in _HELPERS.items():  # each calls only later ones
@@ -197,7 +200,7 @@ def verdict(rule: Rule, code: _Module) -> str:
 
 @verdict.register
 def _constant(rule: ConstantRule, code: _Module) -> str:
-    return f"np.full(len(scores[next(iter(scores.keys()))]), {rule.verdict})"
+    return f"np.full(len(scores[next(iter(getattr(scores, 'columns', scores)))]), {rule.verdict})"
 
 
 @verdict.register

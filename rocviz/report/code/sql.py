@@ -113,7 +113,7 @@ class _Reader:
         return text
 
     def _number(self, field: Field, conversion: Conversion) -> str:
-        limits = {"<": conversion.below, ">": conversion.above}
+        limits = dict.fromkeys("<≤", conversion.below) | dict.fromkeys(">≥", conversion.above)
         past = {sign: worth for sign, worth in limits.items() if worth is not None}
         if conversion.percent or past:
             score = self._written(field, conversion.percent, past)

@@ -41,7 +41,10 @@ def file_of(**columns):
 
 def test_the_examples_need_no_upload():
     page = page_of(SOURCE)
-    assert answer(page) == rocviz.select(LABELS, {"m": OLD}, prior=0.2).check(LABELS, {"m": SAME}).sentence
+    assert (
+        answer(page)
+        == rocviz.select(LABELS, {"m": OLD}, prior=0.2).check(LABELS, {"m": SAME}).sentence
+    )
     assert page.header[0].value == "By sex"
     drift = page_of(SOURCE, rows="drift")
     assert any("a new threshold is enough" in text.value for text in drift.markdown)
