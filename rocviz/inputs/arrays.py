@@ -27,7 +27,7 @@ from rocviz.inputs.labels import Labels, check_class_count, is_yes_or_no, positi
 from rocviz.inputs.levels import Codes
 from rocviz.inputs.questions import Question
 from rocviz.inputs.reading import Table
-from rocviz.inputs.roles.columns import ordered_words
+from rocviz.inputs.roles.columns import word_ranks
 from rocviz.inputs.roles.hints import leaning_hints
 from rocviz.inputs.roles.predictions import verdicts
 from rocviz.inputs.size_limits import MODELS
@@ -243,8 +243,7 @@ def _text_conversion(
     column = as_column(name, array, category_order(given))
     if column.number_share == 1 and not column.order:
         return number_in(column) if column.beyond_limits != (None, None) else None
-    order = ordered_words(column) or ()
-    words = verdicts(column, labels) or {word: float(rank) for rank, word in enumerate(order, 1)}
+    words = verdicts(column, labels) or word_ranks(column)
     return Conversion(Field(name), "words", words=words) if words else None
 
 

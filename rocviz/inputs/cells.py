@@ -30,6 +30,7 @@ _NUMBER = re.compile(
 LIMIT_SIGN = r"^[<≤>≥]=?\s*"
 """What a lab writes before a detection limit, as in <0.01."""
 
+UNDETECTED = r"(?i)^(not detected|undetect(ed|able)|b[dq]l|bl[qd]|below (lo[dq]|limit|detection))$"
 LIMIT_NAME = r"(?i)[lu]?lo[dq]|m?dl"
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u200b\ufeff]")
@@ -55,6 +56,8 @@ def is_number(text: str) -> bool:
 
 
 def is_beyond_limit(text: str) -> bool:
+    if re.match(UNDETECTED, text):
+        return True
     limit, signs = re.subn(LIMIT_SIGN, "", text)
     return bool(signs) and (is_number(limit) or bool(re.fullmatch(LIMIT_NAME, limit)))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 _SCALES = (
     "none|no, minimal|negligible|lowest, low, medium|moderate|intermediate|mid|average|med,"
@@ -25,12 +26,15 @@ _DEGREES = {
 _ROMAN = ["0", "i", "ii", "iii", "iv", "v", "vi"]
 
 
-def in_order(words: Sequence[str]) -> list[str] | None:
-    """These lower-case words from least to most, if they lie on a known scale."""
+def ranks_of(words: Sequence[str]) -> dict[str, float] | None:
+    """1, 2, 3 and so on for these lower-case words, if they lie on a known scale."""
     for rank in (*(_Scale(scale).rank for scale in _SCALES), _grade, _pluses):
-        ranks = {place: word for word in words if (place := rank(word)) is not None}
-        if len(ranks) == len(words) > 1:
-            return [ranks[place] for place in sorted(ranks)]
+        places = {
+            w: at for w in words if (at := rank(normalize("NFKC", w).rstrip("."))) is not None
+        }
+        steps = sorted(set(places.values()))
+        if len(places) == len(words) and len(steps) > 1:
+            return {w: steps.index(places[w]) + 1.0 for w in sorted(places, key=places.__getitem__)}
     return None
 
 
@@ -40,7 +44,7 @@ class _Scale:
         self.places = {word: place for place, step in enumerate(self.steps) for word in step}
 
     def rank(self, text: str) -> float | None:
-        text = " ".join(re.findall(r"[a-z]+", text))
+        text = " ".join(re.findall(r"[^\W_]+", text))
         text = re.sub(r" (risk|suspicion|probability|confidence|priority|grade)$", "", text)
         if text in self.places:
             return self.places[text]

@@ -188,7 +188,7 @@ def test_bad_input_gets_one_message(rocviz, arguments, message):
 def test_the_answer_lists_the_columns_used_and_skipped(rocviz):
     content = text_of({"id": range(8), "y": LABELS, "forest": FOREST, "age": range(30, 38)})
     printed = rocviz("select", content.encode())[1]
-    assert "Scores: 'forest'" in printed and "'id' (ids); 'age' (not probabilities" in printed
+    assert "Scores: 'forest'" in printed and "'id' (ids); 'age' (a quantity" in printed
 
 
 def test_a_table_of_classifiers(rocviz):

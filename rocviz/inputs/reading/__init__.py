@@ -13,7 +13,7 @@ __all__ = ["Column", "Table", "read_table"]
 
 _GZIP, _ZIP, _PARQUET, _XLS = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _PROGRAMS = {"SPSS": rb"\$FL[23]", "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00"}
-_JSON = re.compile(rb'\s*(\[\s*){0,2}\{\s*["}]')
+_JSON = re.compile(rb'\s*((#|//|```)[^\r\n]*[\r\n]\s*){0,9}(\[\s*){0,2}\{\s*["}]')
 
 
 def read_table(

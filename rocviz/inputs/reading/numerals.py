@@ -7,7 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rocviz.core.arrays import Bools, Floats
-from rocviz.inputs.cells import GROUP_SPACES, LIMIT_NAME, LIMIT_SIGN, MISSING, THOUSANDS, other_mark
+from rocviz.inputs.cells import (
+    GROUP_SPACES,
+    LIMIT_NAME,
+    LIMIT_SIGN,
+    MISSING,
+    THOUSANDS,
+    UNDETECTED,
+    other_mark,
+)
 from rocviz.inputs.reading.arrow import Cells, from_bools, from_texts, to_bools, to_floats
 
 _PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
@@ -46,6 +54,8 @@ def parse_numerals(cells: Cells, *, decimal: str | None, unit: str = "") -> Nume
 
     if to_bools(pc.starts_with(text, "(")).any():  # as accountants write a negative amount
         text = pc.replace_substring_regex(text, r"^\(\s*([\d.,' ]+)\)$", r"-\1")
+    if to_bools(pc.utf8_is_alpha(pc.utf8_slice_codeunits(text, 0, 1))).any():
+        text = pc.replace_substring_regex(text, UNDETECTED, "<LOD")
     under, over = (_starts_with_any(text, signs) for signs in ("<≤", ">≥"))
     if has_limits := bool(under.any() or over.any()):
         text = pc.replace_substring_regex(text, LIMIT_SIGN, "")

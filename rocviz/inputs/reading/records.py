@@ -21,7 +21,8 @@ from rocviz.inputs.size_limits import ROWS, check_shape, check_size
 
 _SCHEMA_BYTES, _QUICK_BYTES = 1 << 14, 1 << 20
 _BYTES_AN_OBJECT = 100
-_SPACE = re.compile(r"[\s\x1a]*")
+_SPACE = re.compile(r"(?:[\s,\x1a]+|(?:#|//|```).*)*+")
+"""What may stand between records: a comma, a comment or a code fence."""
 
 
 def read_json(data: bytes, name: str, decimal: str | None) -> Table:

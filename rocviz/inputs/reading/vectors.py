@@ -11,12 +11,19 @@ from rocviz.inputs.size_limits import check_shape
 MOST_ELEMENTS = 32
 """A longer vector is an embedding, rather than a value for each class."""
 _VECTOR = r"^\s*[A-Za-z.]*[\[({]+\s*([^\[\](){}]*?)\s*[\])}].*$"
+_ENTRY = r"""[{,]\s*(["']?[\w -]+["']?)\s*:\s*[-\d.e]+(?=\s*[,}])"""
 _BETWEEN = r"\s*[,;]\s*|\s+"
 
 
 def vector_elements(cells: Cells) -> list[Cells]:
     """The text of each element. A cell of another form is left whole, to be reported."""
     head = [text for text in cells.slice(0, 50).to_pylist() if text and not is_missing(text)]
+    if head and (keys := re.findall(_ENTRY, head[0])) and head[0].count(":") == len(keys) > 1:
+        # A value for each class by name. A row that has other names, or another order, is at fault.
+        entries = ",".join(rf"\s*{re.escape(key)}\s*:\s*([^,]+)" for key in keys[:9])
+        vector = ",".join(rf"\{at}" for at in range(1, len(keys) + 1)[:9])
+        cells = pc.replace_substring_regex(cells, rf"^\{{{entries}\}}$", f"[{vector}]")
+        head = [text for text in cells.slice(0, 50).to_pylist() if text and not is_missing(text)]
     found = re.match(_VECTOR, head[0], re.DOTALL) if head else None
     parts = re.split(_BETWEEN, found[1]) if found else []
     if not 0 < len(parts) <= MOST_ELEMENTS or not all(map(is_number, parts)):

@@ -11,9 +11,10 @@ from rocviz.inputs.roles.vocabulary import has_word, squeezed, words_of
 
 UNLIKE_MODELS = "unlike the scores, and not as good"
 QUANTITY = "a quantity, not a score"
+NOISE = "no better than chance"
 PREDICTED = "predicted classes"
 PART_OF_MODEL = "the classes that a confidence is for"
-_FLAGS, _TEXT, _TIMES, _WEIGHTS = "only 0 and 1", "text", "times", "weights, perhaps"
+_FLAGS, TEXT, _TIMES, _WEIGHTS = "only 0 and 1", "text", "times", "weights, perhaps"
 
 
 def not_models(columns: Sequence[Column]) -> dict[str, str]:
@@ -34,7 +35,7 @@ def not_models(columns: Sequence[Column]) -> dict[str, str]:
         ):
             reasons[column.name] = UNLIKE_MODELS
     for column in columns:
-        if reasons.get(column.name) == _TEXT and is_rating(column):
+        if reasons.get(column.name) == TEXT and is_rating(column):
             reasons[column.name] = UNLIKE_MODELS
             if not beside_scores or kinds.is_named_as_score(column):
                 del reasons[column.name]
@@ -43,12 +44,12 @@ def not_models(columns: Sequence[Column]) -> dict[str, str]:
 
 
 def is_rating(column: Column) -> bool:
-    return len(kinds.ordered_words(column) or ()) > 2
+    return len(set((kinds.word_ranks(column) or {}).values())) > 2
 
 
 def may_be_model(column: Column, reason: str | None) -> bool:
     """Whether a skipped column deserves a look at its AUC. Ids and dates may follow the label."""
-    if reason == _TEXT:
+    if reason == TEXT:
         return kinds.is_few_words(column)
     if reason == "ids":
         return kinds.is_numeric(column) and not kinds.is_surely_id(column)
@@ -90,7 +91,7 @@ def _never_scores(column: Column) -> str | None:
     if kinds.is_date(column):
         return "dates"
     if not kinds.is_numeric(column) or (column.number_share < 1 and is_rating(column)):
-        return _TEXT
+        return TEXT
     if kinds.is_row_number(column):
         return "row numbers"
     if squeezed(column.name) in words.WEIGHT_NAMES | words.MAYBE_WEIGHT_NAMES:

@@ -11,7 +11,7 @@ from rocviz.inputs.levels import key_of
 from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import vocabulary as words
 from rocviz.inputs.roles.vocabulary import has_word, squeezed, words_of
-from rocviz.inputs.scales import in_order
+from rocviz.inputs.scales import ranks_of
 
 _MOST_STEPS = 12
 _INDEX_NAME = re.compile(r"column 1|Unnamed: .*|X|\.\.\.1|#")
@@ -46,13 +46,20 @@ def is_probability(column: Column) -> bool:
 
 def is_quantity(column: Column) -> bool:
     """An amount or an age, say. Going by its name, `cost_model` is none."""
-    is_named = has_word(column.name, words.QUANTITY_WORDS) or column.has_currency
-    return is_named and not is_named_as_score(column)
+    is_named = has_word(column.name, words.QUANTITY_WORDS)
+    return (is_named or is_money(column)) and not is_named_as_score(column)
 
 
 def is_money(column: Column) -> bool:
-    is_named = has_word(column.name, words.MONEY_WORDS) or column.has_currency
-    return is_named and is_numeric(column) and not (is_binary(column) or is_id(column))
+    """By its name, by its currency sign, or as skewed sums in cents."""
+    if not is_numeric(column) or not len(values := _some_values(column)):
+        return False
+    if has_word(column.name, words.MONEY_WORDS) or column.has_currency:
+        return not (is_binary(column) or is_id(column))
+    if values.min() < 0 or not 10 < values.max() < 1e12 or len(values) < 20:
+        return False
+    in_cents = (values.round(2) == values).all() and (values.round(1) != values).any()
+    return bool(in_cents and 10 <= np.median(values) < values.mean() / 1.15)
 
 
 def is_few_words(column: Column) -> bool:
@@ -61,14 +68,17 @@ def is_few_words(column: Column) -> bool:
     return repeats and column.number_share < 0.5 and column.distinct <= 3 * _MOST_STEPS
 
 
-def ordered_words(column: Column) -> list[str] | None:
-    """A rating's words in lower case, from least to most."""
+def word_ranks(column: Column) -> dict[str, float] | None:
+    """A rating's words in lower case, with their ranks. A stray word is left to be reported."""
     if column.order:
-        return list(dict.fromkeys(map(key_of, column.order)))
+        return {key_of(word): float(rank) for rank, word in enumerate(column.order, 1)}
     if column.number_share == 1 or not 1 < len(column.peek) <= 2 * _MOST_STEPS:
         return None
     keys = column.levels.keys if column.distinct <= 3 * _MOST_STEPS else ()
-    return in_order(keys) or in_order([key for key in keys if not is_missing(key)])
+    if ranks := ranks_of(keys) or ranks_of([key for key in keys if not is_missing(key)]):
+        return ranks
+    usual = {key_of(text) for text, count in column.peek.items() if count > 1}
+    return ranks_of([key for key in keys if key in usual]) if len(keys) - len(usual) < 3 else None
 
 
 def lies_within_one(column: Column) -> bool:

@@ -24,12 +24,12 @@ from rocviz.inputs.questions import Question
 from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import columns as kinds
 from rocviz.inputs.roles import vocabulary as words
-from rocviz.inputs.roles.predictions import is_named_as_prediction, score_behind
+from rocviz.inputs.roles.predictions import Source, is_named_as_prediction, source_of
 from rocviz.inputs.roles.splits import is_split_column
-from rocviz.inputs.roles.vocabulary import has_word, squeezed
+from rocviz.inputs.roles.vocabulary import has_word, squeezed, words_of
 
 _JUDGED_ROWS = 20_000
-_PREDICTED_TOO = frozenset({"label", "labels", "class", "result", "y", "outcome", "status"})
+_PREDICTED_TOO = frozenset({"label", "labels", "class", "result", "y", "outcome", "target"})
 """What tools call a predicted class as well as a true one."""
 _TRUE = frozenset({"true", "truth", "actual", "gold"})
 
@@ -39,15 +39,22 @@ def label_candidates(columns: Sequence[Column], positive: str | None) -> list[Co
     possible = [column for column in columns if _could_be_label(column)]
     binary = [column for column in possible if _has_two_classes(column)]
     predicted = predictions_among(columns)
-    possible, binary = ([c for c in group if c not in predicted] for group in (possible, binary))
+    sure = [c for c, truths in predicted.items() if any(s.is_sure for s in truths.values())]
+    possible, binary = ([c for c in group if c not in sure] for group in (possible, binary))
     named = [column for column in possible if squeezed(column.header) in words.LABEL_NAMES]
-    hinted = [column for column in binary if has_word(column.name, words.LABEL_WORDS)]
-    foretold = [truth for pairs in predicted.values() for truth in pairs if truth in binary]
+    hinted = [column for column in binary if _hints_at_label(column.name)]
+    foretold = [truth for column in sure for truth in predicted[column] if truth in binary]
     best = [c for c in named if c in binary] or named or hinted or foretold or binary
+    best += [truth for column in best for truth in predicted.get(column, ())]
     return _without_twins(list(dict.fromkeys(best)), positive)
 
 
-def predictions_among(columns: Sequence[Column]) -> dict[Column, dict[Column, Column]]:
+def _hints_at_label(name: str) -> bool:
+    """The y of y_obs does, and that of pos_y does not."""
+    return has_word(name, words.LABEL_WORDS - {"y"}) or words_of(name)[:1] == ["y"]
+
+
+def predictions_among(columns: Sequence[Column]) -> dict[Column, dict[Column, Source]]:
     """Columns named like labels that a model wrote, each with its likely truths and their score."""
     binary = [c for c in columns if _could_be_label(c) and _has_two_classes(c)]
     suspects = [column for column in binary if has_word(column.name, _PREDICTED_TOO)]
@@ -56,12 +63,12 @@ def predictions_among(columns: Sequence[Column]) -> dict[Column, dict[Column, Co
     rows = spread_over(len(columns[0].rows), _JUDGED_ROWS)
     few = {column: column.take(rows) for column in columns}
     whole = {part: column for column, part in few.items()}
-    found: dict[Column, dict[Column, Column]] = {}
+    found: dict[Column, dict[Column, Source]] = {}
     for column in suspects:
         for truth in binary:
             is_open = truth is not column and truth not in found
-            if is_open and (score := score_behind(few[column], few[truth], list(whole))):
-                found.setdefault(column, {})[truth] = whole[score]
+            if is_open and (source := source_of(few[column], few[truth], list(whole))):
+                found.setdefault(column, {})[truth] = source._replace(score=whole[source.score])
     return {
         column: truths
         for column, truths in found.items()

@@ -119,7 +119,9 @@ def _could_name_models(column: Column) -> bool:
 
 def _counts_up(column: Column) -> bool:
     """1, 2, 3 within each person's rows, one below the other: measurements, and no settings."""
-    return kinds.is_numeric(column) and bool(np.mean(np.diff(column.values[:200]) == 1) >= 0.49)
+    return kinds.is_numeric(column) and bool(
+        np.mean(column.values[1:200] == column.values[:-1][:199] + 1) >= 0.49
+    )
 
 
 def _same_ids(parts: Codes, column: Column) -> bool:

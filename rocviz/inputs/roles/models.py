@@ -1,5 +1,6 @@
 """The models in a table: which columns they are made from, and how."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -26,6 +27,8 @@ from rocviz.inputs.roles.roles import Roles
 from rocviz.inputs.roles.vocabulary import has_word
 from rocviz.inputs.size_limits import MODELS
 
+_DECIMAL = re.compile(r"-?\d+\.\d+(?:e[-+]?\d+)?")
+_FEWEST_NUMBERS = 5
 _FEW_FLAGS = 3
 """More yes-or-no columns than this are a table's features, rather than its rules."""
 
@@ -53,6 +56,7 @@ def models_of(roles: Roles) -> Models:
     columns, skipped = roles.scores
     if roles.choices.scores is None:
         columns, skipped = search.reconsider(columns, dict(skipped))
+    unread = search.unread_hints(skipped)
     if not columns:
         raise InputError(
             " ".join(["No column holds scores.", *account.skipped_notes(skipped)])
@@ -60,7 +64,7 @@ def models_of(roles: Roles) -> Models:
         )
     MODELS.check(len(columns), "The table has")
     used, parts = search.combine(_with_codes(roles, [search.model(c) for c in columns]))
-    return Models(used, skipped | parts, search.hints + _confidence_hints(used))
+    return Models(used, skipped | parts, [*search.hints, *unread, *_confidence_hints(used)])
 
 
 class _Search:
@@ -111,13 +115,16 @@ class _Search:
         whole = predictions.whole_of_confidence(judged, classes)
         if whole is None or column in self.declared:
             return None
+        shares = np.where(
+            abs(judged.values - whole / 2) <= whole / 2, judged.values / whole, np.nan
+        )
         table = self.roles.table.columns
         for other in predictions.nearest_first(column, list(self._verdicts), table)[:_FEW_FLAGS]:
             meaning = self._verdicts[other]
             flags = converted(self.judged, Conversion(other.field, "words", words=meaning))
             is_named = self._is_named_as_prediction(other)
             if predictions.is_confidence(
-                judged.values / whole, flags, self.is_positive, classes=classes, is_named=is_named
+                shares, flags, self.is_positive, classes=classes, is_named=is_named
             ):
                 conversion = replace(
                     number_in(column),
@@ -138,21 +145,25 @@ class _Search:
         return None
 
     def _as_words(self, column: Column) -> Model | None:
+        meaning = self._verdicts.get(column, {})
         if column.number_share == 1 and not column.order:
-            return None
-        if column in self._verdicts:
-            meaning = self._verdicts[column]
+            # Predicted classes such as 1 and 2 are words too, unless they are scores as they stand.
+            is_as_is = meaning.get("1", 1) == 1 and meaning.keys() <= {"0", "1"}
+            is_named = has_word(column.name, words.PREDICTION_WORDS)
+            if is_as_is or not is_named or has_word(column.name, words.SCORE_WORDS):
+                return None
+        if meaning:
             return Model(column.name, Conversion(column.field, "words", words=meaning), (column,))
-        order, how = kinds.ordered_words(column), "in this order"
-        if not order and kinds.is_few_words(column):
+        worth, how = kinds.word_ranks(column), "in this order"
+        if not worth and kinds.is_few_words(column):
             levels = self.judged[column.name].levels
             shares, _ = shares_by_level(levels.codes.astype(np.intp), self.is_positive)
             share = dict(zip(levels.keys, shares, strict=True))
             order = sorted(column.levels.keys, key=lambda key: (share.get(key, 0), key))
+            worth = {key: float(rank) for rank, key in enumerate(order, 1)}
             how = "in the order of their shares of positives, which flatters it a little"
-        if not order:
+        if not worth:
             return None
-        worth = {key: float(rank) for rank, key in enumerate(order, 1)}
         steps = ", ".join(f"{quoted(key)} is {rank:g}" for key, rank in worth.items())
         note = f"The words of {quoted(column.name)} are scored {how}: {steps}."
         return Model(column.name, Conversion(column.field, "words", words=worth), (column,), note)
@@ -162,6 +173,8 @@ class _Search:
     ) -> tuple[list[Column], dict[str, str]]:
         """Use, or ask about, each skipped column that could be the best model."""
         skipped |= self._echoes(columns)
+        columns = [column for column in columns if column.name not in skipped]
+        skipped |= self._noise(columns)
         columns = [column for column in columns if column.name not in skipped]
         doubtful = [c for c in self.roles.free if reasons.may_be_model(c, skipped.get(c.name))]
         if not doubtful:
@@ -194,14 +207,13 @@ class _Search:
                 f"Not compared, though low values mark the positives well: {with_aucs(reverse)}. "
                 "Declare a column lower-is-positive to compare it."
             )
-        return columns, {name: why for name, why in skipped.items() if self._is_out(name, columns)}
-
-    def _is_out(self, name: str, columns: Sequence[Column]) -> bool:
-        return all(column.name != name for column in columns)
+        for column in taken:
+            del skipped[column.name]
+        return columns, skipped
 
     def _z(self, column: Column, strength: Strength) -> float:
         """An order that was taken from the labels must not count as evidence."""
-        is_fitted = kinds.is_few_words(column) and not kinds.ordered_words(column)
+        is_fitted = kinds.is_few_words(column) and not kinds.word_ranks(column)
         if not is_fitted or column in self._verdicts:
             return strength.z
         codes = self.judged[column.name].levels.codes.astype(np.intp)
@@ -228,7 +240,46 @@ class _Search:
         """The predicted classes that go with a confidence are part of its model."""
         partners = (self.model(column).conversion.other for column in columns)
         names = {self.roles.table[other.column].name for other in partners if other}
-        return dict.fromkeys(names, reasons.PART_OF_MODEL)
+        classes = [c for c in columns if self.model(c).conversion.kind == "words"]
+        classes = [column for column in classes if column in self._verdicts]
+        guesses = [c.name for c in classes] if len(classes) < len(columns) else []
+        return dict.fromkeys(guesses, reasons.PREDICTED) | dict.fromkeys(
+            names, reasons.PART_OF_MODEL
+        )
+
+    def _noise(self, columns: Sequence[Column]) -> dict[str, str]:
+        """Beside named scores, the other numbers that are no better than chance."""
+        named = [column for column in columns if kinds.is_named_as_score(column)]
+        others = [c for c in columns if c not in (*named, *self.declared) and not c.source]
+        others = [column for column in others if not kinds.is_nearly_probability(column)]
+        if not (named and others):
+            return {}
+        best = max(map(self.strength, named), key=lambda strength: strength.auc)
+        strengths = {column.name: self.strength(column) for column in others}
+        return {
+            name: reasons.NOISE
+            for name, own in strengths.items()
+            if abs(own.z) < clear_z() and own.is_clearly_below(best)
+        }
+
+    def unread_hints(self, skipped: Mapping[str, str]) -> list[str]:
+        """Text that holds numbers may be a model's scores, in a form that cannot be read."""
+        texts = [self.judged[name] for name, why in skipped.items() if why == reasons.TEXT]
+        names = [column.name for column in texts if self._hides_scores(column)]
+        hint = (
+            f"Not compared: {listed(names)}, where numbers among the text tell the classes apart. "
+            "To compare such a column, leave one number in each cell."
+        )
+        return [hint] if names else []
+
+    def _hides_scores(self, column: Column) -> bool:
+        if sum(bool(_DECIMAL.search(text)) for text in column.peek) < _FEWEST_NUMBERS:
+            return False
+        found = (_DECIMAL.search(text or "") for text in column.cells.to_pylist())
+        values = np.array([float(number[0]) if number else -np.inf for number in found])
+        is_record = all(text[0] in "[{" for text in column.peek)
+        is_scored = is_record and any(has_word(text, words.SCORE_WORDS) for text in column.peek)
+        return is_scored or abs(Strength.of(values, self.is_positive).z) > clear_z(10)
 
     def _echo_of(
         self, column: Column, columns: Sequence[Column], scores: Sequence[Floats]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from rocviz.inputs.labels import NEGATIVE_WORDS, POSITIVE_WORDS, Labels, classes
 from rocviz.inputs.reading import Column
 from rocviz.inputs.roles import columns as kinds
 from rocviz.inputs.roles import vocabulary as words
-from rocviz.inputs.roles.vocabulary import has_word, words_of
+from rocviz.inputs.roles.vocabulary import has_word, squeezed, words_of
 
 _SURE_ROWS = 20
 
@@ -47,10 +48,14 @@ def whole_of_confidence(column: Column, classes: int = 2) -> float | None:
     """1 or 100, if the numbers never fall far below an even chance, as a confidence's do not."""
     if not kinds.is_numeric(column) or len(column.peek) < 3:
         return None
-    low, high = np.nanmin(column.values), np.nanmax(column.values)
-    whole = 1.0 if high <= 1 else 100.0
-    if high > whole or (whole > 1 and not kinds.is_named_as_score(column)):
+    # A code for a gap, such as -1 or 999, says nothing about the others.
+    values = column.values[(column.values >= 0) & (column.values <= 100)]
+    if len(values) < 0.8 * np.count_nonzero(~np.isnan(column.values)) or not len(values):
         return None
+    whole = 1.0 if np.mean(values <= 1) > 0.8 else 100.0
+    if whole > 1 and not kinds.is_named_as_score(column):
+        return None
+    low = values.min()
     return whole if low >= 0.2 * whole / classes else None
 
 
@@ -58,16 +63,19 @@ def is_confidence(
     values: Floats, flags: Floats, is_positive: Bools, *, classes: int, is_named: bool
 ) -> bool:
     """Whether `values`, from 0 to 1, are the probability of the class that `flags` predicts."""
-    chances = np.where(flags == 1, values, 1 - values)
-    chances[np.isnan(flags)] = np.nan
-    raw, turned = Strength.of(values, is_positive), Strength.of(chances, is_positive)
-    if np.nanmin(flags) == 1 or cut_between(values, flags):
+    known = ~np.isnan(values + flags)
+    if not known.any():
         return False
-    if np.nanmax(flags) == 0:
-        return bool(is_named and np.nanmin(values) >= 0.5 and raw.auc < 0.5)
+    values, flags, is_positive = values[known], flags[known], is_positive[known]
+    chances = np.where(flags == 1, values, 1 - values)
+    raw, turned = Strength.of(values, is_positive), Strength.of(chances, is_positive)
+    if np.min(flags) == 1 or cut_between(values, flags):
+        return False
+    if np.max(flags) == 0:
+        return bool(is_named and np.min(values) >= 0.5 and raw.auc < 0.5)
     if classes > 2:
-        return bool(is_named and np.nanmin(values) >= 1 / classes - 0.01 and turned.auc > raw.auc)
-    if np.nanmin(values[flags == 1]) + np.nanmin(values[flags == 0]) < 1 - 1e-9:
+        return bool(is_named and np.min(values) >= 1 / classes - 0.01 and turned.auc > raw.auc)
+    if np.min(values[flags == 1]) + np.min(values[flags == 0]) < 1 - 1e-9:
         return False  # the prediction is no cut of the probability that this would give
     if is_named:
         return not turned.is_clearly_below(raw)
@@ -93,27 +101,40 @@ def is_named_as_prediction(column: Column) -> bool:
     return has_word(column.name, words.PREDICTION_WORDS | words.MODEL_WORDS | words.VERDICT_WORDS)
 
 
-def score_behind(column: Column, truth: Column, table: Sequence[Column]) -> Column | None:
+class Source(NamedTuple):
+    """The score that a column of classes seems to come from, and whether that is beyond doubt."""
+
+    score: Column
+    is_sure: bool
+
+
+def source_of(column: Column, truth: Column, table: Sequence[Column]) -> Source | None:
     """The score from which `column` was predicted, if `truth` is what that score foretells.
 
-    Both have two classes. The score is either cut at its middle, or the confidence beside it.
+    Both have two classes. The column is either a cut of the score, or stands beside its confidence.
     """
     flags, outcomes = _as_flags(column), _as_flags(truth)
     if len(flags) < _SURE_ROWS or np.array_equal(flags, outcomes, equal_nan=True):
         return None
-    is_second = outcomes == 1
-    if abs(Strength.of(flags, is_second).z) < clear_z():
+    if abs(Strength.of(flags, outcomes == 1).z) < clear_z():
         return None
+    is_named = has_word(truth.name, words.LABEL_WORDS)
     for position, score in enumerate(table):
-        if not kinds.is_fractional(score):
+        is_score = kinds.is_numeric(score) and kinds.is_named_as_score(score)
+        if not (kinds.is_probability(score) or (is_score and len(score.peek) > 4)):
             continue
         values = score.values
-        middle = 0.5 if kinds.is_probability(score) else 0.0
-        if _is_cut_at(middle, values, flags) and not _is_cut_at(middle, values, outcomes):
-            return score
-        follows = position > 0 and table[position - 1] is column
-        if follows and whole_of_confidence(score) == 1 and np.nanmin(values) >= 0.5:
-            return score
+        if (gap := _gap(values, flags)) and not _gap(values, outcomes):
+            # A true label may be parted by a perfect model, but not where the scores crowd.
+            low, high = np.nanquantile(values, [0.05, 0.95], method="nearest")
+            is_crowded = gap[1] - gap[0] < (high - low) / 5
+            is_middle = any(gap[0] <= middle <= gap[1] for middle in (0, 0.5, 50))
+            return Source(score, sum([is_named, is_crowded, is_middle]) > 1)
+        is_beside = column in table[max(0, position - 1) : position + 2]
+        if is_beside and (whole := whole_of_confidence(score)) and np.nanmin(values) >= whole / 2:
+            is_pipeline = (squeezed(column.name), squeezed(score.name)) == ("label", "score")
+            is_before = position > 0 and table[position - 1] is column
+            return Source(score, is_named or (is_pipeline and is_before))
     return None
 
 
@@ -123,6 +144,5 @@ def _as_flags(column: Column) -> Floats:
     return np.where(codes < 0, np.nan, codes == 0)
 
 
-def _is_cut_at(middle: float, values: Floats, flags: Floats) -> bool:
-    gap = cut_between(values, flags) or cut_between(values, 1 - flags)
-    return gap is not None and gap[0] <= middle <= gap[1]
+def _gap(values: Floats, flags: Floats) -> tuple[float, float] | None:
+    return cut_between(values, flags) or cut_between(values, 1 - flags)

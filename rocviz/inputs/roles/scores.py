@@ -306,7 +306,7 @@ def _model_notes(roles: Roles, models: Sequence[Model], sample: Sample) -> list[
 def _label_hints(roles: Roles) -> list[str]:
     predicted = predictions_among(roles.table.columns) if roles.choices.label is None else {}
     return [
-        f"{quoted(column.name)} looks like the class that {quoted(truths[roles.label].name)} "
+        f"{quoted(column.name)} looks like the class that {quoted(truths[roles.label].score.name)} "
         f"predicts, so {quoted(roles.label.name)} is taken as the true label."
         for column, truths in predicted.items()
         if roles.label in truths

@@ -33,7 +33,7 @@ NEVER_LABEL_WORDS = _set("sex gender male female")
 
 SCORE_WORDS = _set(
     "score scores prob probs proba probas probability probabilities logit logits logodds margin "
-    "decision confidence risk yscore yprob yproba phat"
+    "decision confidence certainty risk yscore yprob yproba phat"
 )
 PREDICTION_WORDS = _set("pred preds predict predicted prediction predictions ypred yhat hat")
 MODEL_WORDS = _set(
@@ -41,7 +41,9 @@ MODEL_WORDS = _set(
     "tree cart xgb xgboost lgb lgbm lightgbm catboost gbm boosting adaboost mlp nn cnn lstm bert "
     "lda qda ensemble baseline champion challenger"
 )
-VERDICT_WORDS = _set("rule rules flag flagged alert verdict heuristic classifier output answer")
+VERDICT_WORDS = _set(
+    "guess call decision rule rules flag flagged alert verdict heuristic classifier output answer"
+)
 CONFIDENCE = _set("confidence conf certainty")
 MONEY_WORDS = _set(
     "amount amt price cost costs income balance revenue spend salary fee payment charge charges "

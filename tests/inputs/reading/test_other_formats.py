@@ -60,6 +60,7 @@ SAVED = {
         f"JSON by {orient}": lambda orient=orient: FRAME.to_json(orient=orient, indent=2)
         for orient in ("records", "columns", "index", "split", "table")
     },
+    "JSON Lines with remarks": lambda: f"```json\n// scores\n{lines(NESTED)}```\n",
     "JSON lists": lambda: json.dumps(FRAME.to_dict("list")),
     "nested JSON": lambda: json.dumps({"count": ROWS, "results": NESTED}),
     "a pipeline's JSON": lambda: lines(PIPELINE),

@@ -6,7 +6,7 @@ import pytest
 
 from rocviz.core.errors import InputError
 from rocviz.inputs.questions import Question
-from rocviz.inputs.scales import in_order
+from rocviz.inputs.scales import ranks_of
 from tests.inputs.outputs import (
     CHANCE,
     CONFIDENCE,
@@ -58,6 +58,10 @@ PROBABILITIES = {
         "wrong": (SAID != TRUTH).astype(int),
     },
     "two labels": {"label": TRUTH, "target": TRUTH, "class": named(TRUTH, "a", "b"), "p": CHANCE},
+    "a prediction at another cut": {"target": LOW_CUT.astype(int), "p": CHANCE, "fraud": TRUTH},
+    "classes 1 and 2": {"y": 2 - TRUTH, "pred": 2 - SAID, "p": CHANCE},
+    "noise beside a score": {"y": TRUTH, "score": CHANCE, "tenure": NOISE},
+    "a value for each class": {"y": TRUTH, "p": [f"{{'no': {a}, 'yes': {b}}}" for a, b in PAIRS]},
     "lists": {"y": TRUTH, "p": [f"[{a}, {b}]" for a, b in PAIRS], "prediction": SAID},
     "NumPy's arrays": {"y": TRUTH, "p": [f"[{a:.5f} {b:.5f} ]" for a, b in PAIRS]},
     "tensors": {"y": TRUTH, "p": [f"tensor([{a}, {b}])" for a, b in PAIRS]},
@@ -68,7 +72,7 @@ PROBABILITIES = {
 
 @pytest.mark.parametrize("tool", PROBABILITIES)
 def test_each_tool_gives_the_positives_probability(tool):
-    columns, positive = PROBABILITIES[tool], "2:yes" if tool == "Weka" else None
+    columns, positive = PROBABILITIES[tool], {"Weka": "2:yes", "classes 1 and 2": "1"}.get(tool)
     result = read(columns, columns, positive=positive)
     np.testing.assert_allclose(only_scores(result), CHANCE, atol=1e-12)
     np.testing.assert_array_equal(*result.test.sample.scores.values(), only_scores(result))
@@ -109,6 +113,7 @@ def test_numbered_models_are_not_two_logits():
         ("bureau", POINTS),
         ("ferritin", np.exp(LOGIT).round(2)),
         ("marker", [f"{x:.2f}" if x >= 0.4 else "<0.4" for x in np.exp(LOGIT)]),
+        ("marker", [f"{x:.2f}" if x >= 0.4 else "Not detected" for x in np.exp(LOGIT)]),
         ("reader", np.array(["Very low", "low", "Moderate", "High", "very high"])[STEPS]),
         ("legacy", OTHER_VERDICT),
         ("legacy", named(OTHER_VERDICT, "No", "Yes")),
@@ -122,6 +127,7 @@ def test_a_strong_column_is_used(name, values):
     ("name", "values"),
     [
         ("amount", np.exp(LOGIT + 4).round(2)),
+        ("txn", np.exp(LOGIT + 4).round(2)),
         ("day_count", POINTS),
         ("id_check", POINTS),
         ("weight", POINTS),
@@ -134,6 +140,31 @@ def test_a_strong_column_that_looks_like_no_model_is_asked_about(name, values):
         read(columns)
     yes, no = (read(columns, scores=answer) for answer in asked.value.answers.values())
     assert no.validation.models == ("logit",) and yes.validation.curves[name].auc > 0.8
+
+
+def test_a_label_that_may_or_may_not_be_a_prediction_is_asked_about():
+    perfect = 0.1 + 0.7 * TRUTH + WEAK / 10
+    for columns in ({"label": TRUTH, "p": perfect}, {"label": SAID, "confidence": CONFIDENCE}):
+        with pytest.raises(Question, match="'label' and 'smoker'"):
+            read(columns | {"smoker": OTHER_VERDICT})
+
+
+def test_scores_that_cannot_be_read_get_a_hint():
+    for cells in (
+        [f"p={p}" for p in CHANCE],
+        [str({"label": "a", "score": p}) for p in WEAK.tolist()],
+    ):
+        assert "Not compared: 'out'" in read({"y": TRUTH, "p": WEAK, "out": cells}).account.hints[0]
+
+
+def test_a_slip_in_a_rating_or_a_confidence_does_not_hide_it():
+    words = np.array(["very low", "low", "medium", "high", "very high"])[STEPS].tolist()
+    assert (only_scores(read({"y": TRUTH, "r": [f"{words[0]}.", *words[1:]]})) == STEPS + 1).all()
+    with pytest.raises(InputError, match="Row 2, column 'r', holds 'hihg'"):
+        read({"y": TRUTH, "r": ["hihg", *words[1:]]})
+    coded = {"y": TRUTH, "pred": SAID, "score": [-1, *CONFIDENCE[1:]]}
+    (scores,) = read(coded, missing_scores=("-1",)).validation.sample.scores.values()
+    np.testing.assert_allclose(scores, CHANCE[1:], atol=1e-12)
 
 
 def test_a_strong_column_that_runs_the_other_way_gets_a_hint():
@@ -191,7 +222,7 @@ def test_values_past_a_limit_tie_beyond_all_measured_ones():
     ],
 )
 def test_scales(scale):
-    assert in_order(sorted(scale.split(", "))) == scale.split(", ")
+    assert list(ranks_of(sorted(scale.split(", ")))) == scale.split(", ")
 
 
 @pytest.mark.parametrize(
