@@ -1,5 +1,8 @@
 // Closed-form values for display, as rocviz.core.conditions defines them, and the look-up of
 // what Python chose. Conditions are { prior, fn, fp }, and a point is { fpr, tpr }.
+// `fn` and `fp` are what a mistake costs above the right answer.
+
+const PERFECT = { fpr: 0, tpr: 1 };
 
 export const slope = ({ prior, fn, fp }, metric = "expected") =>
   metric === "expected" ? ((1 - prior) * fp) / (prior * fn) : fp / fn;
@@ -11,6 +14,17 @@ export const cost = ({ prior, fn, fp }, { fpr, tpr }, metric = "expected") =>
   metric === "expected"
     ? prior * (1 - tpr) * fn + (1 - prior) * fpr * fp
     : (1 - tpr) * fn + fpr * fp;
+
+/**
+ * With what right answers cost, `conditions.right`. Where each case has its own costs, the point
+ * says where it is `priced`.
+ */
+export function totalCost(conditions, point, metric = "expected") {
+  const { tp, tn } = point.priced?.right ?? conditions.right;
+  const { prior } = conditions;
+  const least = metric === "expected" ? prior * tp + (1 - prior) * tn : tp + tn;
+  return least + cost(conditions, point.priced ?? point, metric);
+}
 
 export const ppv = ({ prior }, { fpr, tpr }) => (prior * tpr) / (prior * tpr + (1 - prior) * fpr);
 
@@ -65,6 +79,6 @@ export function costInterval(conditions, { fpr, tpr, bounds }) {
   const [first, second] = errors(0);
   const flawless = bounds.fpr[0] === 0 || bounds.tpr[1] === 1;
   const below = flawless ? first + second : Math.hypot(first, second);
-  const value = cost(conditions, { fpr, tpr });
-  return [Math.max(value - below, 0), value + Math.hypot(...errors(1))];
+  const [value, least] = [{ fpr, tpr }, PERFECT].map((point) => totalCost(conditions, point));
+  return [Math.max(value - below, least), value + Math.hypot(...errors(1))];
 }

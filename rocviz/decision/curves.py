@@ -9,7 +9,8 @@ from rocviz.core.arrays import Floats
 from rocviz.core.conditions import Conditions
 from rocviz.core.errors import InputError
 from rocviz.core.roc.curves import Curve
-from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, with_rows
+from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace, with_rows
+from rocviz.core.stakes.thresholds import cost_of_cuts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,12 +23,15 @@ def curves_table(space: RocSpace, at: Conditions, thresholds: ArrayLike | None) 
     if isinstance(space, ClassifierSpace) and thresholds is None:
         names = {"model": space.models, "operator": None, "threshold": np.nan}
         return pd.DataFrame(names | _measures(at, space.fpr, space.tpr) | {"net_benefit": np.nan})
-    curves = with_rows(space, "A table at given thresholds").curves.values()
+    scored = with_rows(space, "A table at given thresholds")
     wanted = None if thresholds is None else _checked(thresholds)
-    return pd.concat([pd.DataFrame(_columns(c, at, wanted)) for c in curves], ignore_index=True)
+    tables = [pd.DataFrame(_columns(scored, curve, at, wanted)) for curve in scored.curves.values()]
+    return pd.concat(tables, ignore_index=True)
 
 
-def _columns(curve: Curve, at: Conditions, thresholds: Floats | None) -> dict[str, object]:
+def _columns(
+    space: ScoreSpace, curve: Curve, at: Conditions, thresholds: Floats | None
+) -> dict[str, object]:
     if thresholds is None:
         thresholds = curve.sign * curve.cuts()
     fpr, tpr = curve.rates_at(curve.sign * thresholds)
@@ -38,6 +42,7 @@ def _columns(curve: Curve, at: Conditions, thresholds: Floats | None) -> dict[st
         "operator": curve.rule(0).operator,
         "threshold": thresholds,
         **_measures(at, fpr, tpr),
+        "expected_cost": cost_of_cuts(space, curve, at)(curve.sign * thresholds),
         "net_benefit": at.prior * tpr - (1 - at.prior) * fpr * risks / (1 - risks),
     }
 

@@ -41,13 +41,15 @@ def answers(rules: Sequence[Rule], validation: RocSpace, test: RocSpace | None) 
         known = sizes if place % sharing else None
         forecast = selector_forecast(selector, rule, anywhere, validation, test, sizes=known)
         sizes = None if isinstance(rule, ConstantRule) else forecast.class_sizes
-        written.append(_written(rule, forecast))
+        words = sentence_with(rule, forecast, _GAP).split(_GAP)
+        written.append(forecast_entry(rule, forecast, words))
     return written
 
 
-def _written(rule: Rule, forecast: Forecast) -> Json:
+def forecast_entry(rule: Rule, forecast: Forecast, words: Sequence[str]) -> Json:
+    """`words` are the sentence's parts, between which the script puts the PPV."""
     entry: Json = {
-        "words": sentence_with(rule, forecast, _GAP).split(_GAP),
+        "words": list(words),
         "basis": forecast.basis,
         "fpr": forecast.fpr,
         "tpr": forecast.tpr,

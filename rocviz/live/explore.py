@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import msgspec
 
@@ -55,6 +55,21 @@ class Words:
     tpr_axis: str = "True positive rate (positives caught)"
     fn_slider: str = "Cost of a miss (FN)"
     fp_slider: str = "Cost of a false alarm (FP)"
+    fn_help: str | None = None
+    fp_help: str | None = None
+    rates: tuple[str, str] = ("FPR", "TPR")
+    table: str = "Selectors"
+
+    def net(self) -> "Words":
+        """For conditions in which right answers cost something too."""
+        return replace(
+            self,
+            notes=("The pictures show costs above a perfect classifier's.", *self.notes),
+            fn_slider="A miss, less a catch",
+            fp_slider="A false alarm, net",
+            fn_help="The cost of a miss, less that of a catch.",
+            fp_help="The cost of a false alarm, less that of a negative left alone.",
+        )
 
 
 def explore_scene(
@@ -78,22 +93,8 @@ def explore_scene(
     page : dict
         What the dashboard offers around the view, such as its examples.
     """
-    facts = {
-        "prior": prior or validation.prior or 0.5,
-        "tested": test is not None,
-        "floor": fpr_floor(validation),
-        "modelCount": len(validation.models),
-        "cornerCount": len(validation.hull.leaders),
-        "everySelector": every_selector,
-        "metrics": [
-            {"value": m, "label": f"{m.capitalize()} cost", "help": define(f"{m} cost")}
-            for m in METRICS
-        ],
-        "help": {key: define(term) for key, term in _TERMS.items()} | _remarks(validation),
-        "phrases": PHRASES,
-        "words": asdict(words or Words()),
-        "page": page or {},
-    }
+    facts = scene_facts(validation, test, prior, words or Words(), page or {})
+    facts["everySelector"] = every_selector
     for detail in (1, 0.6, 0.3, 0.1, 0.02):
         drawn = _drawn(
             validation, test, shown_selectors(validation, every_selector), decided, detail
@@ -103,10 +104,35 @@ def explore_scene(
     return scene.decode()
 
 
+def scene_facts(
+    validation: RocSpace, test: RocSpace | None, prior: float | None, words: Words, page: Json
+) -> Json:
+    """All of a scene but its curves and rules."""
+    return {
+        "prior": prior or validation.prior or 0.5,
+        "tested": test is not None,
+        "floor": fpr_floor(validation),
+        "modelCount": len(validation.models),
+        "cornerCount": len(validation.hull.leaders),
+        "metrics": [
+            {"value": m, "label": f"{m.capitalize()} cost", "help": define(f"{m} cost")}
+            for m in METRICS
+        ],
+        "help": {key: define(term) for key, term in _TERMS.items()} | _remarks(validation),
+        "phrases": PHRASES,
+        "words": asdict(words),
+        "page": page,
+    }
+
+
 def explore_values(conditions: Conditions, metric: Metric = "expected") -> Json:
     """The controls' values at these conditions. The rest start at their defaults."""
-    costs = {"fn": conditions.cost_fn, "fp": conditions.cost_fp}
-    return {"prior": conditions.prior, **costs, "metric": metric}
+    return {"prior": conditions.prior, **cost_values(conditions), "metric": metric}
+
+
+def cost_values(conditions: Conditions) -> Json:
+    right = {"tp": conditions.cost_tp, "tn": conditions.cost_tn}
+    return {"fn": conditions.gain, "fp": conditions.loss, "right": right}
 
 
 def shown_selectors(space: RocSpace, every_selector: bool) -> list[Selector]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocviz.core.conditions import Conditions
 from rocviz.core.phrases import rule_label
 from rocviz.core.roc.spaces import ClassifierSpace, RocSpace
 from rocviz.core.rules.base import Rule
@@ -17,7 +16,6 @@ from rocviz.record.record import Record
 from rocviz.report.pages import what_explore_holds
 
 _MOST_CORNERS = 300
-_NET_COSTS = "Costs here are those above a perfect classifier's."
 _HULL_ONLY = (
     "A saved decision holds only the corners of the hull, and not every corner's threshold."
 )
@@ -32,8 +30,7 @@ def live_view(record: Record, validation: RocSpace | None, test: RocSpace | None
         return None
     words, decided, at = Words(prior_mark="as decided"), record.pick.rule, record.conditions
     if at.cost_tp or at.cost_tn:
-        sliders = {"fn_slider": "A miss, less a catch", "fp_slider": "A false alarm, net"}
-        words = Words(words.prior_mark, None, (_NET_COSTS,), **sliders)
+        words = words.net()
     loaded = validation is None
     if validation is None:
         validation, decided = _stored_corners(record)
@@ -46,7 +43,7 @@ def live_view(record: Record, validation: RocSpace | None, test: RocSpace | None
         decided=decided,
         words=words,
     )
-    values = explore_values(Conditions(at.prior, at.gain, at.loss), record.request.metric)
+    values = explore_values(at, record.request.metric)
     content, holds = json.loads(scene), what_explore_holds(validation)
     content["help"]["lacking"] = ""  # about selectors that this view does not offer
     return {"content": content, "values": values, "holds": holds, "loaded": loaded}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocviz.core.case_costs import Cost
+from rocviz.core.case_costs import CaseCosts, Cost
 from rocviz.core.numbers import exact, percent, significant
 from rocviz.core.phrases import listed, ppv_phrase, tpr_phrase
 from rocviz.core.rules.saving import SavingRule
@@ -15,6 +15,22 @@ def by_saving_sentence(rule: SavingRule, record: Record) -> str:
         f"{'Use' if rule.model else 'Blend'} {listed(rule.models)}, and flag when {_test(rule)}"
         f"{_examples(rule, record.data.example_costs)}. On new cases it catches {tpr} of "
         f"positives{money_caught(record)}, and {ppv} of its flags are right."
+    )
+
+
+def sentence_at_any_scale(record: Record) -> list[str]:
+    """The answer around its PPV, in words that hold for all conditions with the same slope."""
+    text, rule = record.sentence, record.pick.rule
+    if isinstance(rule, SavingRule):
+        text = text.replace(f"when {_test(rule)}", "by expected saving")
+    before, found, after = text.rpartition(f"and {ppv_phrase(rule, record.forecast)} of ")
+    return [f"{before}and ", f" of {after}"] if found else [text]
+
+
+def gain_and_loss(costs: CaseCosts) -> tuple[str, str]:
+    return (
+        _difference(costs.cost_fn, costs.cost_tp, costs.gain_scale),
+        _difference(costs.cost_fp, costs.cost_tn, costs.loss_scale),
     )
 
 
@@ -31,16 +47,15 @@ def cost_words(cost: Cost) -> str:
 
 def _test(rule: SavingRule) -> str:
     costs = rule.costs
-    if costs.columns == (costs.cost_fn,) and (costs.gain_scale, costs.loss_scale) == (1, 1):
+    if not any(isinstance(cost, str) for cost in (costs.cost_fp, costs.cost_tp, costs.cost_tn)):
         # With one column, p * gain - (1 - p) * loss is p * (the column + extra) - loss.
         zero = {costs.columns[0]: 0.0}
         extra, bar = costs.gain(zero) + costs.loss(zero), costs.loss(zero) + rule.cutoff
-        amount = str(costs.cost_fn)
+        extra, bar, amount = extra / costs.gain_scale, bar / costs.gain_scale, str(costs.cost_fn)
         if extra:
             amount = f"({amount} {'+' if extra > 0 else '-'} {significant(abs(extra), 6)})"
         return f"the chance of a positive times {amount} passes {significant(bar, 6)}"
-    gain = _difference(costs.cost_fn, costs.cost_tp, costs.gain_scale)
-    loss = _difference(costs.cost_fp, costs.cost_tn, costs.loss_scale)
+    gain, loss = gain_and_loss(costs)
     lead = f"{'by over' if rule.cutoff > 0 else 'or trails it by under'} {exact(abs(rule.cutoff))}"
     return (
         f"the chance of a positive times the gain ({gain}) passes the chance of a negative times "
@@ -49,6 +64,8 @@ def _test(rule: SavingRule) -> str:
 
 
 def _difference(wrong: Cost, right: Cost, scale: float) -> str:
+    if not (isinstance(wrong, str) or isinstance(right, str)):
+        return significant(scale * (wrong - right), 6)
     parts = [cost if isinstance(cost, str) else significant(cost, 6) for cost in (wrong, right)]
     text = parts[0] if right == 0 else " less ".join(parts)
     return text if scale == 1 else f"{text}, times {significant(scale, 4)}"

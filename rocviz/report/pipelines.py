@@ -24,7 +24,7 @@ def flag_cases(cases):
 
     Read a CSV file with `keep_default_na=False`, or pandas takes a level called None for a gap.
     """
-    scores = {{}}
+    scores = {costs}
     for model, path in PIPELINES.items():
         pipeline = load(path, trusted=TRUSTED)
         scores[model] = pipeline.predict_proba(prepared(cases, pipeline))[:, 1]
@@ -53,12 +53,12 @@ def plain(cell):
 '''
 
 
-def scoring_code(files: dict[str, str], pipelines: Iterable[Any]) -> str:
+def scoring_code(files: dict[str, str], pipelines: Iterable[Any], costs: Iterable[str] = ()) -> str:
     """Python that takes a raw table through each model's skops file, and then `rule.py`.
 
     Reading a table tidies its categories. A pipeline would take an untidied one for a new level,
     and silently give another score, so the code tidies them likewise. It trusts only the types
-    that these `pipelines` hold.
+    that these `pipelines` hold. `costs` are the features that the rule reads too.
     """
     from skops.io import get_untrusted_types
 
@@ -67,6 +67,7 @@ def scoring_code(files: dict[str, str], pipelines: Iterable[Any]) -> str:
     }
     return _SCORING.format(
         files=files,
+        costs="{" + ", ".join(f"{name!r}: cases[{name!r}]" for name in costs) + "}",
         trusted=sorted(trusted),
         gaps=sorted(SURELY_MISSING),
         number_gaps=sorted(MAYBE_MISSING),

@@ -13,6 +13,7 @@ from rocviz.core.phrases import listed
 from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule
 from rocviz.core.rules.blend import BlendRule
+from rocviz.core.stakes.thresholds import cost_of_cuts
 from rocviz.report.safe_csv import csv_bytes, spreadsheet_text
 
 _HEADER = (
@@ -32,12 +33,13 @@ _BATCH = 100_000
 def write_thresholds(space: RocSpace, rule: Rule, conditions: Conditions, file: BinaryIO) -> None:
     """A row for each distinct score of each model, strictest first, or for each classifier.
 
-    If `rule` is a blend, its totals come first, as a model of their own.
+    If `rule` is a blend, its totals come first, as a model of their own. A rule by expected
+    saving has no threshold, and so no row.
     """
     file.write(csv_bytes(dict.fromkeys(_HEADER, ())).replace(b"\r\n", b"\n"))
-    for model, operator, thresholds, fpr, tpr in _batches(space, rule):
-        measures = conditions.ppv, conditions.npv, conditions.flag_rate, conditions.expected_cost
-        numbers = (thresholds, fpr, tpr, *(measure(fpr, tpr) for measure in measures))
+    for model, operator, thresholds, fpr, tpr, cost in _batches(space, rule, conditions):
+        measures = conditions.ppv, conditions.npv, conditions.flag_rate
+        numbers = (thresholds, fpr, tpr, *(measure(fpr, tpr) for measure in measures), cost)
         columns = [
             *(pa.repeat(text, len(fpr)) for text in (spreadsheet_text(model), operator)),
             *(pa.array(values, mask=np.isnan(values)) for values in numbers),
@@ -45,10 +47,13 @@ def write_thresholds(space: RocSpace, rule: Rule, conditions: Conditions, file: 
         csv.write_csv(pa.table(columns, _HEADER), file, csv.WriteOptions(include_header=False))
 
 
-def _batches(space: RocSpace, rule: Rule) -> Iterator[tuple[str, str, Floats, Floats, Floats]]:
+def _batches(
+    space: RocSpace, rule: Rule, at: Conditions
+) -> Iterator[tuple[str, str, Floats, Floats, Floats, Floats]]:
     if isinstance(space, ClassifierSpace):
-        for model, (fpr, tpr) in space.points.items():
-            yield model, "", np.array([np.nan]), np.array([fpr]), np.array([tpr])
+        for model, point in space.points.items():
+            fpr, tpr = np.array([point]).T
+            yield model, "", np.array([np.nan]), fpr, tpr, at.expected_cost(fpr, tpr)
         return
     assert isinstance(space, ScoreSpace)
     curves = dict(space.curves)
@@ -56,7 +61,13 @@ def _batches(space: RocSpace, rule: Rule) -> Iterator[tuple[str, str, Floats, Fl
         name = f"blend of {listed(rule.models)}" if "blend" in curves else "blend"
         curves = {name: space.curve_of(rule)} | curves
     for model, curve in curves.items():
-        every = curve.cuts()
+        every, cost_at = curve.cuts(), cost_of_cuts(space, curve, at)
         for start in range(0, len(every), _BATCH):
             cuts = every[start : start + _BATCH]
-            yield model, curve.rule(0).operator, curve.sign * cuts, *curve.rates_at(cuts)
+            yield (
+                model,
+                curve.rule(0).operator,
+                curve.sign * cuts,
+                *curve.rates_at(cuts),
+                cost_at(cuts),
+            )

@@ -2,10 +2,12 @@
 // conditions, and a browser test holds the two together.
 import { element, setText } from "../dom.js";
 import { percent, significant } from "../format.js";
-import { cost, costInterval, ppv } from "../formulas.js";
+import { cost, costInterval, ppv, totalCost } from "../formulas.js";
 import { EVERYBODY, NOBODY } from "./content.js";
 
 const MEASURED = "The plots and the table are as measured.";
+// About what Python's own sentence adds on release, where each case has its own costs.
+const SPELT_OUT = " the chance of a positive times the gain (times 8.8) passes that of a negative times the loss";
 
 function sharePhrase(share, [low, high], flawless, loose) {
   if (low == null || low === high) return percent(share);
@@ -25,6 +27,7 @@ function sentenceOf(answer, conditions, phrases) {
   const right = Number.isNaN(share)
     ? phrases.unknown
     : sharePhrase(share, interval, answer.flawless, phrases.loose);
+  if (answer.priced) return answer.words.join(right); // Python has compared it with its rivals
   const unbeaten = [NOBODY, EVERYBODY].findIndex(
     (rival) => !answer.certain && cost(conditions, rival) <= cost(conditions, answer),
   );
@@ -32,12 +35,13 @@ function sentenceOf(answer, conditions, phrases) {
 }
 
 function costPhrase(answer, conditions) {
-  const range = answer.bounds && costInterval(conditions, answer).map((end) => significant(end, 2));
-  const value = significant(cost(conditions, answer));
+  const ends = answer.priced ? answer.range : answer.bounds && costInterval(conditions, answer);
+  const range = ends?.map((end) => significant(end, 2));
+  const value = significant(totalCost(conditions, answer));
   return `a cost of ${value} a case${range ? ` (${range.join(" to ")})` : ""}.`;
 }
 
-export function answerView({ lead, phrases, words }, onward) {
+export function answerView({ lead, phrases, words, stakes }, onward) {
   const sentence = element("p", { class: "live-sentence", "aria-live": "polite" });
   const [figures, assumption] = ["explore-figures", "live-assumption"].map((name) =>
     element("span", { class: name }),
@@ -50,7 +54,7 @@ export function answerView({ lead, phrases, words }, onward) {
     class: "explore-longest",
     "data-sentence":
       longest(lead.picks.map(({ answer }) => answer.words.join("about 0.088% (0.088% to 0.88%)"))) +
-      longest(phrases.noBetter),
+      (stakes ? SPELT_OUT : longest(phrases.noBetter)),
     "data-notes":
       `${phrases.bases[lead.picks[0].answer.basis]}: a cost of 0.000888 a case ` +
       `(0.00088 to 0.00088). ${notes(false)} ${onward?.textContent ?? ""}`,
@@ -60,7 +64,7 @@ export function answerView({ lead, phrases, words }, onward) {
 
   function paint({ pick: { answer }, conditions, values }) {
     setText(sentence, sentenceOf(answer, conditions, phrases));
-    const basis = answer.certain ? "For certain" : phrases.bases[answer.basis];
+    const basis = answer.certain && !answer.priced ? "For certain" : phrases.bases[answer.basis];
     setText(figures, `${basis}: ${costPhrase(answer, conditions)}`);
     setText(assumption, notes(values.prior != null));
   }

@@ -139,7 +139,7 @@ export function rocPlot(store, content) {
       const pickers = picks.filter((pick) => pick.rule.label === name).map(({ title }) => title);
       const lines = [
         pickers.join(", ") || (corners.includes(rule) && "a corner of the hull"),
-        `FPR ${percent(rule.fpr, 3)}, TPR ${percent(rule.tpr, 3)}`,
+        `${words.rates[0]} ${percent(rule.fpr, 3)}, ${words.rates[1]} ${percent(rule.tpr, 3)}`,
       ];
       tip.replaceChildren(element("b", {}, name), lines.filter(Boolean).join("\n"));
       const [x, y] = placeOf(rule);

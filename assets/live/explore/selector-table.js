@@ -1,7 +1,7 @@
 // Each rule that was picked, with who picked it and what it costs. A move changes only text.
 import { helpMark } from "../controls.js";
 import { element, redraw, setText } from "../dom.js";
-import { cost } from "../formulas.js";
+import { totalCost } from "../formulas.js";
 import { inlineSymbol } from "../symbols.js";
 
 /** A number with so many decimals. Only 0 prints as 0. */
@@ -36,7 +36,7 @@ function label(row, pickers, names) {
   row.node.dataset.selectors = names;
 }
 
-export function selectorTable({ tested, help }, links) {
+export function selectorTable({ tested, help, stakes }, links) {
   const heads = tested
     ? {
         validation: ["Validation"],
@@ -55,7 +55,7 @@ export function selectorTable({ tested, help }, links) {
       element(
         "tr",
         {},
-        element("th", { scope: "col" }, "Selector"),
+        element("th", { scope: "col" }, stakes ? "" : "Selector"),
         element("th", { scope: "col", class: "explore-rule" }, "Rule"),
         Object.entries(heads).map(([name, words]) =>
           element("th", { scope: "col", class: `explore-${name}` }, words),
@@ -69,12 +69,12 @@ export function selectorTable({ tested, help }, links) {
 
   /** Each of `picks` is { name, title, symbol, rule }. */
   function paint({ picks, conditions, values }) {
-    const costOf = (point) => cost(conditions, point, values.metric);
+    const costOf = (point) => totalCost(conditions, point, values.metric);
     const oracle = picks.find(({ name }) => name === "oracle")?.rule;
     function numbersOf(rule) {
       if (!tested) return [costOf(rule)];
       const regret = costOf(rule.test) - costOf(oracle.test);
-      const tie = Math.abs(regret) <= 1e-12 * costOf(oracle.test);
+      const tie = Math.abs(regret) <= 1e-12 * Math.abs(costOf(oracle.test));
       const distance = Math.hypot(rule.fpr - oracle.fpr, rule.tpr - oracle.tpr);
       return [costOf(rule), costOf(rule.test), tie ? 0 : regret, distance];
     }
@@ -82,8 +82,8 @@ export function selectorTable({ tested, help }, links) {
       ...Map.groupBy(picks, (pick) => (pick.ownRow ? pick : pick.rule.label)).values(),
     ];
     const numbers = groups.map(([{ rule }]) => numbersOf(rule));
-    const size = numbers.flatMap((row) => row.slice(0, 2)).find((value) => value > 0) ?? 0.1;
-    const decimals = Math.max(0, 2 - Math.floor(Math.log10(size)));
+    const size = numbers.flatMap((row) => row.slice(0, 2)).find(Boolean) ?? 0.1;
+    const decimals = Math.max(0, 2 - Math.floor(Math.log10(Math.abs(size))));
 
     groups.forEach((pickers, k) => {
       const row = (rows[k] ??= newRow(Object.keys(heads)));

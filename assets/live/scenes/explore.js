@@ -26,6 +26,7 @@ const QUESTION = "Which model and threshold should run, at this prior and these 
 const DEFAULTS = {
   fn: 1,
   fp: 1,
+  right: { tp: 0, tn: 0 },
   metric: "expected",
   all: true,
   panel: "cost",
@@ -42,7 +43,8 @@ const PANELS = {
 
 export function mount(root, sent, host) {
   const content = unpack(sent);
-  const { help, selectors, lead, tested, words, page } = content;
+  // With `stakes` each case has its own costs, and `fn` and `fp` are factors on them.
+  const { help, selectors, lead, tested, words, page, stakes } = content;
   let [dragging, rare, counted] = [false, null, null];
   const store = {
     hosted: host.hosted,
@@ -55,7 +57,7 @@ export function mount(root, sent, host) {
   };
   const links = pageLinks(store, page);
 
-  const costScale = logScale(0.1, 10000);
+  const costScale = stakes ? logScale(0.01, 100) : logScale(0.1, 10000);
   const sliders = [
     slider(store, {
       name: "prior",
@@ -66,26 +68,33 @@ export function mount(root, sent, host) {
       mark: words.prior_mark,
       aside: (prior) => `${oneIn(prior)} positive`,
     }),
-    slider(store, { name: "fn", label: words.fn_slider, help: help.fn, scale: costScale }),
-    slider(store, { name: "fp", label: words.fp_slider, help: help.fp, scale: costScale }),
+    ...["fn", "fp"].map((name) =>
+      slider(store, {
+        name,
+        label: words[`${name}_slider`],
+        help: words[`${name}_help`] ?? help[name],
+        scale: costScale,
+      }),
+    ),
   ];
   const measures = Object.entries(content.measures).map(([value, { title }]) => [value, title]);
   const views = [
     toggle(store, { name: "zoom", label: "Zoom to pick" }),
     toggle(store, { name: "log", label: "Log axes" }),
     tested && toggle(store, { name: "test", label: "Test curves" }),
-    menu(store, { name: "iso", label: "Isometrics", options: [["", "Isometrics"], ...measures] }),
+    !stakes &&
+      menu(store, { name: "iso", label: "Isometrics", options: [["", "Isometrics"], ...measures] }),
   ].filter(Boolean);
   const tableOptions = [
     choice(store, { name: "metric", label: "Cost metric", options: content.metrics }),
     (store.hosted || content.everySelector) &&
       toggle(store, { name: "all", label: "All selectors" }),
     tested && toggle(store, { name: "distance", label: "Distance" }),
-  ].filter(Boolean);
+  ].filter((option) => option && !stakes);
 
-  const scored = content.models.some((model) => model.stops);
+  const scored = !stakes && content.models.some((model) => model.stops);
   const panels = Object.entries(PANELS)
-    .filter(([name]) => scored || name !== "threshold")
+    .filter(([name]) => (stakes ? name === "cost" : scored || name !== "threshold"))
     .map(([name, { label, build, lesson }]) => {
       const about = [lesson && store.hosted && links.term("Lesson", lesson), helpMark(help[name])];
       const tip = element("span", { class: "explore-about" }, about);
@@ -104,20 +113,22 @@ export function mount(root, sent, host) {
   const examples = store.hosted && page.examples && exampleBar(store, page.examples);
   const keys = legend(store, content, links);
   const roc = rocPlot(store, content);
-  const table = selectorTable(content, links);
+  const table = selectorTable({ ...content, tested: tested && !stakes }, links);
   const presenting = presentation(root, store, "Esc leaves");
   let now = null;
   const tools = [
     store.hosted && linkButton(() => location.search, linkOpens(page)),
     downloadButtons("rocviz-explore", () => {
-      const { prior, fn, fp } = now.conditions;
-      const costs = `a miss costs ${significant(fn)}, a false alarm ${significant(fp)}`;
+      const { prior } = now.conditions;
+      const costs = ["fn", "fp"]
+        .map((name) => `${words[`${name}_slider`]}: ${significant(now.values[name])}`)
+        .join(". ");
       const shown = [roc.node, now.panel.node].map(
         (node) => node.querySelector(".live-plot") ?? node,
       );
       return pictureFile(root, shown, [
         root.querySelector(".live-sentence").textContent,
-        `Prior ${percent(prior, 4)}; ${costs}. The pictures are as measured.`,
+        `Prior ${percent(prior, 4)}. ${costs}. The pictures are as measured.`,
       ]);
     }),
     store.hosted && saveButton(page.holds),
@@ -159,7 +170,7 @@ export function mount(root, sent, host) {
           ),
           element("div", { class: "explore-panel" }, nodes(panels)),
           heading(
-            element("b", {}, "Selectors"),
+            element("b", {}, words.table),
             helpMark(aboutSelectors.join("\n")),
             nodes(tableOptions),
           ),
@@ -171,9 +182,11 @@ export function mount(root, sent, host) {
   );
   const stopFitting = store.hosted ? fitToWindow(root, roc.node) : null;
 
-  function paint(_, exact) {
+  function paint(_, answered) {
     const { values } = store;
-    const conditions = { prior: values.prior ?? content.prior, fn: values.fn, fp: values.fp };
+    const [fn, fp] = ["fn", "fp"].map((name) => values[name] * (stakes?.[name] ?? 1));
+    const conditions = { prior: values.prior ?? content.prior, fn, fp, right: values.right };
+    const exact = answered ?? savedAnswer(values);
     // Axes that changed in mid-drag would move what the pointer holds.
     if (!dragging || rare === null) rare = conditions.prior < RARE;
     values.log ??= rare;
@@ -217,12 +230,23 @@ export function mount(root, sent, host) {
   return { paint, destroy };
 }
 
+/** A saved page keeps Python's own answer at the values that it was saved with. */
+function savedAnswer({ saved, ...values }) {
+  const unmoved = saved && ["prior", "fn", "fp"].every((name) => saved[name] === values[name]);
+  return unmoved ? saved.exact : null;
+}
+
 function linkOpens({ uploaded, linked }) {
   if (!uploaded || linked) return "It opens this very view.";
   return "It holds these settings, but not your data. To hand that on too, save the page.";
 }
 
-function thinnedNote({ corners, cornerCount }, { hosted }) {
+function thinnedNote({ corners, cornerCount, stakes, lead }, { hosted }) {
+  if (stakes) {
+    const nearest = `the nearest of ${lead.picks.length} decisions`;
+    const words = `${hosted ? "A drag" : "Once a slider moves, this page"} shows ${nearest}.`;
+    return element("p", { class: "live-note" }, words);
+  }
   if (corners.length === cornerCount) return null;
   const held = `${significant(corners.length)} of the hull's ${significant(cornerCount)} corners`;
   const words = `${hosted ? "A drag" : "This page"} chooses among ${held}.`;

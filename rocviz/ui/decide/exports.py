@@ -73,7 +73,9 @@ def exports_section(decision: Decision, source: Source) -> None:
         scoring = python.expander(title, key="decide-scoring", on_change="rerun")
         if scoring.open:  # listing the pipelines' types may take fitting them
             files = {fit.model.title: _pipeline_name(fit) for fit in fits}
-            scoring.code(scoring_code(files, (fit.pipeline for fit in fits)), "python")
+            rule = decision.pick.rule
+            costs = [name for name in rule.columns if name not in rule.models]
+            scoring.code(scoring_code(files, (fit.pipeline for fit in fits), costs), "python")
 
 
 def _report_input(*, costed: bool) -> ReportOptions:

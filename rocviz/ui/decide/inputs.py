@@ -21,9 +21,11 @@ from rocviz.decision.values import MAX_VOLUME, read_confidence, read_share
 from rocviz.live.glossary import define
 from rocviz.record.request import DEFAULT_VOLUME
 from rocviz.study.plan import UPLOAD
+from rocviz.ui.decide.costs import RARE_COSTS, column_box, more_costs_input
 from rocviz.ui.sidebar.source_panel import DATA
 from rocviz.ui.state import tab
 from rocviz.ui.state.conditions import COST_FN, COST_FP, EXTREME, PRIOR, own_prior
+from rocviz.ui.state.costs import cost_columns, cost_options
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
 from rocviz.ui.state.yours import AS_THE_RULE, TODAYS, YOURS, in_address
@@ -75,6 +77,8 @@ RANGES = {
 
 def folded_input(source: Source, stated: Mapping[str, Any]) -> tuple[dict[str, Any], Container]:
     """Limits, ranges and rare options. The container is the place for more under the ranges."""
+    with _fold("More costs: of a catch, or a column of amounts", *RARE_COSTS):
+        more_costs_input(source)
     if AS_THE_RULE.get() and (yours := YOURS.get(source.validation, private=DATA.get() == UPLOAD)):
         return _given_rule(source, yours)
     with _fold("Limits: a least sensitivity, a cap on flags…", *LIMITS.values()):
@@ -133,11 +137,15 @@ def _fold(title: str, *settings: Setting[Any], in_use: bool = False) -> Containe
 def conditions_input(source: Source) -> dict[str, Any]:
     with st.container(key="decide-conditions"):
         stated = {"prior": _box("prior", PRIOR, f"{significant(100 * own_prior(source))}, assumed")}
+        columns = cost_columns(source)
         for name, setting in (("cost_fn", COST_FN), ("cost_fp", COST_FP)):
-            stated[name] = _box(name, setting, "1 by default")
+            if name in columns:
+                column_box(name, columns[name])
+            else:
+                _box(name, setting, "1 by default")
         label, tip = OPTIONS["volume"].label, OPTIONS["volume"].help.capitalize()
         stated["volume"] = number_box(VOLUME, label, "a whole number, from 1 to 1e15", help=tip)
-    return stated
+    return stated | cost_options(source)
 
 
 def _limits() -> dict[str, Any]:

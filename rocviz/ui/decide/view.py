@@ -7,6 +7,7 @@ import streamlit as st
 
 from rocviz.core.errors import InputError
 from rocviz.core.methods.conflict import LimitsConflictError
+from rocviz.core.rules.saving import SavingRule
 from rocviz.decision.decision import Decision
 from rocviz.decision.making import decide, file_origin
 from rocviz.decision.options import request_from
@@ -53,7 +54,11 @@ def _page(source: Source) -> None:
             return
         _rule(decision)
     with picture:
-        st.caption("The rule as measured on the validation rows")
+        st.caption(
+            "Where the rule starts to flag, over some of the validation rows"
+            if isinstance(decision.pick.rule, SavingRule)
+            else "The rule as measured on the validation rows"
+        )
         charts.show(decision.figure().update_layout(height=410), name="rule")
 
     st.header(sections.EFFECT, anchor="effect", divider="gray")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rocviz.ui.sidebar.opening import EXAMPLE, EXAMPLE_SEED, EXAMPLES, is_first_view
 from rocviz.ui.sidebar.source_panel import CHOSEN_MODELS, DATA, SEED, SPLIT
 from rocviz.ui.state.address import current_address
-from rocviz.ui.state.conditions import METRIC
+from rocviz.ui.state.conditions import COST_TN, COST_TP, METRIC
 from rocviz.ui.state.typed import CLASSIFIERS
 
 _DATA_SETTINGS = (DATA, CHOSEN_MODELS, SPLIT)
@@ -26,7 +26,7 @@ def mark_as_no_example() -> None:
 def show_example(name: str) -> None:
     if name not in EXAMPLES:
         return
-    for setting in (*_DATA_SETTINGS, METRIC):
+    for setting in (*_DATA_SETTINGS, METRIC, COST_TP, COST_TN):
         setting.set(None)
     EXAMPLE.set(name)
     for chosen, value in EXAMPLES[name].settings(SEED):

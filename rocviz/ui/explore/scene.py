@@ -14,19 +14,28 @@ LESSONS = {"scores": 1, "hull": 2, "lines": 3, "isometrics": 4, "cost-space": 5,
 """The numbers of the lessons that terms link to. Importing Learn for them would slow the start."""
 
 
-def scene_content(source: Source, *, every_selector: bool = True, uploaded: bool = False) -> str:
+def scene_content(
+    source: Source, *, every_selector: bool = True, uploaded: bool = False, net: bool = False
+) -> str:
+    """With `net`, right answers have costs too, and the sliders show what mistakes add to them."""
+
     def build() -> str:
-        page = {"lessons": LESSONS, "holds": what_explore_holds(source.validation)}
+        words = provisos(source, uploaded=uploaded)
         return explore_scene(
             source.validation,
             source.test,
             prior=own_prior(source),
             every_selector=every_selector,
-            words=_provisos(source, uploaded),
-            page=page | (_upload_facts() if uploaded else _examples()),
+            words=words.net() if net else words,
+            page=page_around(source, uploaded=uploaded),
         )
 
-    return remembered(source, ("explore", every_selector), build)
+    return remembered(source, ("explore", every_selector, net), build)
+
+
+def page_around(source: Source, *, uploaded: bool) -> Json:
+    page = {"lessons": LESSONS, "holds": what_explore_holds(source.validation)}
+    return page | (_upload_facts() if uploaded else _examples())
 
 
 def _examples() -> Json:
@@ -41,7 +50,7 @@ def _upload_facts() -> Json:
     return {"uploaded": True, "dropped": dropped, "linked": bool(CLASSIFIERS.get()) and not dropped}
 
 
-def _provisos(source: Source, uploaded: bool) -> Words:
+def provisos(source: Source, *, uploaded: bool) -> Words:
     """What the answer rests on."""
     data = (f"Data: {source.title}.",)
     if source.prior is None:

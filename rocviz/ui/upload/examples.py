@@ -47,6 +47,12 @@ EXAMPLES = (
         "A table with a label column. rocviz trains the models for you.",
         "months,contract,churned\n3,monthly,yes\n48,two years,no",
     ),
+    Example(
+        "amounts.csv",
+        "Scores and amounts",
+        "Each case has its own money at stake, which can be the cost of a miss.",
+        "fraud,forest,amount\n1,0.91,1250.00\n0,0.08,29.04",
+    ),
 )
 
 
@@ -57,8 +63,8 @@ def welcome() -> None:
         "Upload a CSV, Excel or Parquet file in the sidebar, or try a simulated example. "
         "rocviz works out what the columns are, and you can change each guess."
     )
-    for pair in (EXAMPLES[:2], EXAMPLES[2:]):
-        for example, column in zip(pair, st.columns(2, border=True), strict=True):
+    for row in (EXAMPLES[:2], EXAMPLES[2:]):
+        for example, column in zip(row, st.columns(len(row), border=True), strict=True):
             with column:
                 st.markdown(f"**{example.title}**  \n{example.description}")
                 st.code(example.sketch, language=None)
