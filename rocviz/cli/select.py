@@ -73,9 +73,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     _check_exports(arguments)
     options = {name: given for name in OPTIONS if (given := getattr(arguments, name)) is not None}
-    request_from(options, 0.5)  # a slip in the options is reported before a long read
+    # A slip in the options is reported before a long read.
+    costs = request_from(options, 0.5).conditions.per_case
     Thread(target=import_module, args=["scipy.special"]).start()  # the read leaves a core idle
-    understood = read_inputs(arguments)
+    understood = read_inputs(arguments, costs.columns if costs else ())
     validation = understood.validation
     origin = file_origin(", ".join(Path(path).name for path in arguments.files), understood.account)
     decision = decide(validation, request_from(options, validation.prior), understood.test, origin)

@@ -21,8 +21,8 @@ from rocviz.core.resampling.optimism import thinned
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace, with_rows
 from rocviz.core.rules.base import Rule
 from rocviz.core.rules.saving import SavingRule
-from rocviz.core.stakes.forecast import clear_lead, luck_of, money_forecast, money_saving
-from rocviz.core.stakes.methods import ByCase, CheapestThreshold, ExpectedSaving
+from rocviz.core.stakes.forecast import luck_of, money_forecast, money_saving
+from rocviz.core.stakes.methods import ByCase, CheapestThreshold, ExpectedSaving, clear_lead
 from rocviz.core.stakes.pricing import check_columns, example_costs, priced
 from rocviz.core.ties import cheapest
 from rocviz.decision.rows import Rows
@@ -96,10 +96,11 @@ class CostedRows(Rows):
         if not found:
             raise LimitsConflictError(self.validation, at, self._ways[0])
         ways = [way for way in found if not found[way].growth] or list(found)
-        if len(ways) == 1:
+        sample, rules = self.validation.sample, [found[way].rule for way in ways]
+        if np.array_equal(sample.flags(rules[0]), sample.flags(rules[-1])):
             return ways[0]
-        rules = [found[way].rule for way in ways]
-        if lead := clear_lead(rules[0], rules[1], self.validation.sample, at):
+        # No correction for luck would turn a clear lead round.
+        if lead := clear_lead(rules[0], rules[1], sample, at):
             return ways[0] if lead > 0 else ways[1]
         # The test rows must play no part in the choice.
         costs = [self._corrected(way, found[way], None).expected_cost for way in ways]

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from rocviz.core.errors import InputError
 from rocviz.core.roc.spaces import ClassifierSpace, RocSpace, ScoreSpace
+from rocviz.decision.cost_arrays import cost_arrays, split_costs
 from rocviz.decision.decision import Decision
 from rocviz.decision.making import decide, with_error_bars
 from rocviz.decision.options import OPTIONS, Options, request_from
@@ -38,6 +39,7 @@ def select(
     clusters: ArrayLike | None = None,
     classifiers: Mapping[str, tuple[float, float]] | None = None,
     test: tuple[ArrayLike, Scores] | tuple[ArrayLike, Scores, ArrayLike] | None = None,
+    test_costs: Mapping[str, ArrayLike] | None = None,
     unlabelled: Scores | None = None,
     compare: bool = False,
     bootstrap: int | None = None,
@@ -64,6 +66,8 @@ def select(
         Discrete classifiers as `{name: (fpr, tpr)}`, in place of labels and scores.
     test : (labels, scores) or (labels, scores, weights), optional
         Rows that play no part in the choice. They give unbiased results, and the oracle.
+    test_costs : mapping, optional
+        The test rows' values of each cost that differs by case, such as `{"cost_fn": amounts}`.
     unlabelled : mapping, DataFrame or array, optional
         Scores from deployment, from which to estimate its prior. This only reports.
     compare : bool
@@ -90,6 +94,7 @@ def select(
     """
     validation: RocSpace
     held_out = None
+    named, costs, scores = split_costs(options, scores)
     if classifiers is not None:
         if any(given is not None for given in (labels, scores, weights, clusters, test)):
             raise InputError("Give either classifiers, or labels and scores, but not both.")
@@ -105,6 +110,7 @@ def select(
             classes=classes,
             weights=weights,
             clusters=clusters,
+            costs=costs,
             lower_is_positive=lower_is_positive,
         )
         validation = ScoreSpace(given.sample)
@@ -118,9 +124,9 @@ def select(
             cluster=series_name(clusters),
         )
         if test is not None:
-            held_out = _test_space(test, validation, positive, origin)
+            held_out = _test_space(test, validation, positive, origin, named, test_costs or {})
 
-    decision = decide(validation, request_from(options, validation.prior), held_out, origin)
+    decision = decide(validation, request_from(named, validation.prior), held_out, origin)
     new = None
     if unlabelled is not None:
         new, _ = scores_from(
@@ -169,7 +175,12 @@ def decision_from_json(text: str | bytes) -> Decision:
 
 
 def _test_space(
-    test: Sequence[Any], validation: ScoreSpace, positive: object, origin: Origin
+    test: Sequence[Any],
+    validation: ScoreSpace,
+    positive: object,
+    origin: Origin,
+    options: Mapping[str, Any],
+    costs: Mapping[str, Any],
 ) -> ScoreSpace:
     if not isinstance(test, tuple | list) or len(test) not in (2, 3):
         raise InputError("Give the test data as (labels, scores) or (labels, scores, weights).")
@@ -189,6 +200,7 @@ def _test_space(
         positive=positive,
         weights=weights,
         lower_is_positive=lower,
+        costs=cost_arrays(options, costs, scores),
         as_they_are=True,
     )
     return ScoreSpace(given.sample)

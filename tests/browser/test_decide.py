@@ -60,8 +60,10 @@ def test_from_an_upload_to_a_record_that_apply_replays(server, page, tmp_path, c
 
     fill(page, "Least PPV", 80)
     expect(page.get_by_text("These limits conflict")).to_be_visible()
-    page.get_by_role("button", name="Accept a PPV").click()
-    shows(page, prior=0.05, cost_fn=4, min_sensitivity=0.9)
+    offer = page.get_by_role("button", name="Accept a PPV")
+    eased = offer.inner_text().split()[-1]
+    offer.click()
+    shows(page, prior=0.05, cost_fn=4, min_sensitivity=0.9, min_ppv=eased)
 
     page.get_by_text("Would other rows have picked").click()
     page.get_by_role("button", name="Run the bootstrap").click()

@@ -125,7 +125,7 @@ def test_test_rows_with_another_share_of_positives_are_pointed_out():
     assert "breaks a flag rate of at most 20%" in warning
 
 
-def later_copies_of_a_row_add_nothing_once_they_are_a_cluster():
+def test_copies_of_a_row_add_nothing_once_they_are_a_cluster():
     labels, scores = drawn(World(40, 60, (1.5,)))
     rows = np.arange(100).repeat(10)
     once = rocviz.select(labels, scores, prior=0.4, compare=True)

@@ -89,7 +89,10 @@ def uses_test(validation: RocSpace, test: RocSpace | None) -> bool:
 def _interval(rate: float, shift: float, size: float) -> Interval:
     shifted = np.clip(rate + shift * np.array([*_CORRECTION_SPAN, 0, 1]), 0, 1).tolist()
     ends = [*clopper_pearson(shifted[0], size), *clopper_pearson(shifted[1], size), *shifted]
-    return min(ends), max(ends)
+    low, high = min(ends), max(ends)
+    # A part of one mistake can leave an end a hair from 0 or 1, which the rows cannot show.
+    hair = min(high - low, 1 / size) / 50
+    return low * (low > hair), high if high < 1 - hair else 1.0
 
 
 def selector_optimism(selector: Selector, rule: Rule, space: RocSpace, slope: float) -> Floats:

@@ -1,6 +1,5 @@
 """Forecasts where each case has its own costs, a few of which may outweigh all the rest."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -17,12 +16,9 @@ from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace
 from rocviz.core.rules.base import Rule
 from rocviz.core.rules.constant import ConstantRule
-from rocviz.core.stakes.methods import ByCase, CheapestThreshold, flag_worth
+from rocviz.core.stakes.methods import ByCase, CheapestThreshold
 from rocviz.core.stats.binomial import Interval
 from rocviz.core.stats.heavy_tails import heavy_error
-
-_CLEARLY = 2.0
-"""Standard errors."""
 
 
 def luck_of(method: ByCase, solution: Solution, space: ScoreSpace, at: Conditions) -> Floats:
@@ -71,17 +67,6 @@ def money_saving(
         _case_costs(other[0], sample, at) - _case_costs(own[0], sample, at), sample, at
     )
     return Saving(volume * value, (volume * (value - down), volume * (value + up)))
-
-
-def clear_lead(one: Rule, other: Rule, sample: Sample, at: Conditions) -> float:
-    """How much less `one` costs as measured; 0 if a correction for luck could turn that round."""
-    flags = sample.flags(one)
-    rows = np.flatnonzero(flags != sample.flags(other))
-    differences = flag_worth(sample, at).take(rows) * np.where(flags.take(rows), 1, -1)
-    lead = float(differences.sum())
-    if sample.clusters is not None:
-        differences = np.bincount(sample.clusters.take(rows), differences).astype(float)
-    return lead if abs(lead) > _CLEARLY * math.sqrt(differences @ differences) else 0.0
 
 
 def _case_costs(rule: Rule, sample: Sample, at: Conditions) -> Floats:

@@ -23,6 +23,8 @@ from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
 from rocviz.core.rules.saving import SavingRule
 from rocviz.core.ties import cheapest, winner
 
+_MODELS_TRIED = 3
+
 
 @dataclass(frozen=True)
 class ByCase(WithinLimits):
@@ -104,6 +106,17 @@ def flag_worth(sample: Sample, at: Conditions) -> Floats:
     return worth if sample.weights is None else worth * sample.weights
 
 
+def clear_lead(one: Rule, other: Rule, sample: Sample, at: Conditions) -> float:
+    """How much less `one` costs as measured; 0 if that is within two standard errors."""
+    flags = sample.flags(one)
+    rows = np.flatnonzero(flags != sample.flags(other))
+    differences = flag_worth(sample, at).take(rows) * np.where(flags.take(rows), 1, -1)
+    lead = float(differences.sum())
+    if sample.clusters is not None:
+        differences = np.bincount(sample.clusters.take(rows), differences).astype(float)
+    return lead if abs(lead) > 2 * math.sqrt(differences @ differences) else 0.0
+
+
 class ExpectedSaving(ByCase):
     """Flags by expected saving, on the best calibrated model, or a blend if that is asked for."""
 
@@ -113,14 +126,21 @@ class ExpectedSaving(ByCase):
         assert isinstance(space, ScoreSpace) and at.per_case is not None
         calibration, sample = calibration_of(space), space.sample
         blended = bool(self._blend(space)) and not self.only
-        scorer = calibration.scorer(blended=blended, model=self.only)
-        rule = SavingRule(scorer, math.log(at.prior / (1 - at.prior)), at.per_case)
+        models = [self.only or curve.model for curve, _ in calibration.ranked]
+        offset = math.log(at.prior / (1 - at.prior))
+        rule, *others = (
+            SavingRule(calibration.scorer(blended=blended, model=model), offset, at.per_case)
+            for model in models[: 1 if blended or self.only else _MODELS_TRIED]
+        )
+        # The best calibrated model yields where another is clearly cheaper, as where curves cross.
+        for other in others:
+            rule = other if clear_lead(other, rule, sample, at) > 0 else rule
         if not region.limits:
             return rule
-        evidence = [scorer.total(sample.scores)]
+        evidence = [rule.blend.total(sample.scores)]
         if region.doubt:
             # The calibration has seen these rows, so the cut-off must also pass on rows unseen.
-            if (unseen := calibration.cross_fitted(blended=blended, model=self.only)) is None:
+            if (unseen := calibration.cross_fitted(blended=blended, model=rule.model)) is None:
                 return None
             evidence.append(unseen)
         views = [space_of(sample, _savings(rule, each, sample)).curves[TOTAL] for each in evidence]

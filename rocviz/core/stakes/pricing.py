@@ -35,7 +35,9 @@ def check_columns(costs: CaseCosts, sample: Sample, what: str) -> None:
         if name not in sample.costs:
             raise InputError(
                 f"The {what} has no column of costs called {name!r}. Give the cost as a number, or "
-                "give its value for each row."
+                "give its value for each row"
+                + " (in Python, as test_costs=)" * (what != "data")
+                + "."
             )
 
 

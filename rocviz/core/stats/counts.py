@@ -120,7 +120,7 @@ def rows_flagged(space: RocSpace, rule: Rule) -> Confusion:
     if not isinstance(space, ScoreSpace) or space.sample.is_plain:
         return Counts.of(space, rule).confusion
     sample = space.sample
-    flags = rule.flags(sample.scores, len(sample))
+    flags = sample.flags(rule)
     tp, flagged, positives = map(np.count_nonzero, (flags & sample.labels, flags, sample.labels))
     fp, fn = int(flagged - tp), int(positives - tp)
     return Confusion(int(tp), fp, fn, len(sample) - int(positives) - fp)
