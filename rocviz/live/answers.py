@@ -13,7 +13,7 @@ from rocviz.core.rules.constant import ConstantRule
 from rocviz.live.rules import Json
 
 _GAP = "\0"
-_MOST_ROWS_READ = 10_000_000
+_MOST_ROWS_READ = 3_000_000
 """What weighted or clustered rows are worth takes a pass over them. Past this many rows in all,
 neighbouring rules share a pass, and a drag's intervals become exact only on release."""
 _BASES = {
