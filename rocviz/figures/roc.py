@@ -31,10 +31,9 @@ def roc_figure(
     space: RocSpace,
     *,
     picks: Mapping[str, Pick] | Iterable[Pick] = (),
-    test: RocSpace | None = None,
     log_fpr: bool = False,
 ) -> go.Figure:
-    """Every model and the hull; `picks`, with the first one's iso-performance line; test curves.
+    """Every model and the hull; `picks`, with the first one's iso-performance line.
 
     Curves are thinned for drawing. The hull is exact.
     """
@@ -48,9 +47,7 @@ def roc_figure(
         | {"hoverinfo": "skip"},
     ]
     prominent = set(prominent_models(space))
-    if test is not None:
-        traces += _model_traces(test, colours, prominent, floor, on_test=True)
-    traces += _model_traces(space, colours, prominent, floor, on_test=False)
+    traces += _model_traces(space, colours, prominent, floor)
     traces.append(_corner_trace(space, colours, floor))
     traces += _pick_traces(
         list(picks.values() if isinstance(picks, Mapping) else picks), colours, floor
@@ -110,21 +107,20 @@ def _points(fpr: Floats, tpr: Floats, floor: float, *more: Floats) -> dict[str, 
 
 
 def _model_traces(
-    space: RocSpace, colours: Mapping[str, str], prominent: set[str], floor: float, *, on_test: bool
+    space: RocSpace, colours: Mapping[str, str], prominent: set[str], floor: float
 ) -> list[dict[str, object]]:
     detail = int(np.clip(2000 // len(space.models), 50, 300))
     traces = []
     for model in sorted(space.models, key=prominent.__contains__):
         colour = colours[model] if model in prominent else _FAINT
-        name = plain(model) + (" (test rows)" if on_test else "")
-        look: dict[str, object] = {"name": name, "showlegend": not on_test, "legendgroup": model}
+        name = plain(model)
+        look: dict[str, object] = {"name": name, "legendgroup": model}
         if isinstance(space, ScoreSpace):
-            stroke: dict[str, object] = {"width": 1.2, "dash": "dot"} if on_test else {"width": 2}
-            look["line"] = {"color": colour, **stroke}
+            look["line"] = {"color": colour, "width": 2}
             traces += _curve_traces(space.curves[model], look, detail, floor)
         elif isinstance(space, ClassifierSpace):
             fpr, tpr = np.array([space.points[model]]).T
-            marker = {"color": colour, "size": 9, "symbol": "circle-open" if on_test else 0}
+            marker = {"color": colour, "size": 9}
             hover = f"<b>{name}</b><br>{_RATES}<extra></extra>"
             traces.append(
                 _points(fpr, tpr, floor)

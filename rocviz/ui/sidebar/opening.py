@@ -46,7 +46,8 @@ EXAMPLES = {
         Example(
             "screening",
             "Screening",
-            "1 in 10 is ill, and a miss costs 3 false alarms. Selectors blind to that pay more.",
+            "1 in 10 is ill, and a miss costs 3 false alarms. "
+            "Selectors blind to the prior pay more.",
             prior=0.1,
             fn=3,
         ),
