@@ -11,7 +11,7 @@ from rocviz.core.lazy import lazy
 from rocviz.core.limits import Limits
 from rocviz.core.methods.base import Method
 from rocviz.core.methods.conflict import LimitsConflictError
-from rocviz.core.methods.limited import NoRuleError, Solution, WithinLimits
+from rocviz.core.methods.limited import MOST_SEARCHED, NoRuleError, Solution, WithinLimits
 from rocviz.core.methods.picks import Pick, all_picks
 from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS, Selector
 from rocviz.core.resampling.forecasting import (
@@ -154,7 +154,8 @@ class Rows:
 
     def by_model(self, record: Record) -> dict[str, Pick | None]:
         """Each model's best rule within the limits; None where it has none."""
-        rules = {model: self._best_of(model) for model in self.validation.models}
+        models = self.validation.models if len(self.validation.models) <= MOST_SEARCHED else ()
+        rules = {model: self._best_of(model) for model in models}
         return {
             model: None if rule is None else self.pick(self.within.name, rule)
             for model, rule in rules.items()

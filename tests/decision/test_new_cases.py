@@ -156,3 +156,9 @@ def test_the_calibrated_selectors_take_limits(selector):
     )
     with pytest.raises(rocviz.InputError, match="Only calibrated and blend"):
         bound.under(selector="f1-max")
+
+
+@pytest.mark.parametrize("selector", ["calibrated", "blend"])
+def test_many_like_models_flatter_a_calibrated_rule_too(selector):
+    decision = rocviz.select(*drawn(World(60, 120, (1.0,) * 12)), selector=selector)
+    assert decision.forecast.expected_cost > decision.pick.expected_cost

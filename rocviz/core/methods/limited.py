@@ -26,6 +26,8 @@ from rocviz.core.ties import TIE
 LIMITS = "limits"
 """The selector's name in a pick that limits chose."""
 DEFAULT_CONFIDENCE = 0.95
+MOST_SEARCHED = 1000
+"""A table of classifiers may list more than this, which are then not searched one by one."""
 _MOST_GROWTH = 4096.0
 _CAUTION = 2.0
 """Standard errors in each rival's favour. With fewer, the luck that breaks a limit also makes the
@@ -172,7 +174,9 @@ class WithinLimits(Method):
         assumed = self.prior_assumed and not self.ranges.prior
         doubt = doubt_for(space, near, self.limits, risk, prior_measured=assumed)
         strict = replace(measured, doubt=replace(doubt, rivals=len(space.models)))
-        if len(space.models) == 1 or not (leader := self.best(space, strict, at)):
+        if not 1 < len(space.models) <= MOST_SEARCHED or not (
+            leader := self.best(space, strict, at)
+        ):
             return strict
         if self.selector or isinstance(leader, ConstantRule):
             return strict

@@ -7,7 +7,7 @@ to steady the estimate.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from weakref import WeakKeyDictionary, proxy
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
@@ -39,13 +39,13 @@ class Resampled:
     """What is drawn once for a space, and then serves any conditions."""
 
     def __init__(self, space: RocSpace) -> None:
-        self._space = proxy(space)
+        self._space = ref(space)
 
     @lazy
     def points(self) -> tuple[Floats, Floats, Floats, Floats]:
         """FPR and TPR of the rules that could be chosen, and the same in each resample."""
-        space, rng = self._space, np.random.default_rng(0)
-        assert space.class_sizes is not None
+        space, rng = self._space(), np.random.default_rng(0)
+        assert space is not None and space.class_sizes is not None
         if isinstance(space, ClassifierSpace):
             sizes, rates = space.class_sizes, (space.fpr, space.tpr)
             moved = [
@@ -63,7 +63,7 @@ class Resampled:
     @lazy
     def refits(self) -> tuple[ScoreSpace, list[ScoreSpace]]:
         """A bounded part of the rows and of the models, and resamples of that."""
-        space = self._space
+        space = self._space()
         assert isinstance(space, ScoreSpace)
         part = thinned(space.sample, _MOST_ROWS)
         if len(space.models) > _MODELS_REFITTED:
