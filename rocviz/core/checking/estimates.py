@@ -28,7 +28,7 @@ from rocviz.core.stats.binomial import TAIL, Interval, Z, clopper_pearson
 from rocviz.core.stats.counts import Bounds
 from rocviz.core.stats.heavy_tails import heavy_error
 
-_exact = lru_cache(256)(partial(clopper_pearson, quantile=beta_quantile))
+_exact = lru_cache(16_384)(partial(clopper_pearson, quantile=beta_quantile))
 
 
 class Estimate(NamedTuple):

@@ -10,11 +10,12 @@ _PRECISION, _MOST_STEPS = 1e-13, 10_000
 
 def beta_quantile(a: float, b: float, tail: float) -> float:
     """The value that has `tail`, which is below a half, of Beta(a, b) below it."""
+    z = NormalDist().inv_cdf(tail)
     if min(a, b) >= _LARGE:
-        return 1 / (1 + math.exp(-_log_odds(a, b, NormalDist().inv_cdf(tail))))
+        return 1 / (1 + math.exp(-_log_odds(a, b, z)))
     scale = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
     # The log of the distribution function is concave in the log-odds, so Newton's method converges.
-    log_odds = math.log(a / b)
+    log_odds = math.log(a / b) + z * math.sqrt(1 / a + 1 / b)
     for _ in range(_MOST_STEPS):
         soft = math.log1p(math.exp(-abs(log_odds)))
         log_x, log_rest = min(log_odds, 0) - soft, min(-log_odds, 0) - soft
@@ -22,7 +23,7 @@ def beta_quantile(a: float, b: float, tail: float) -> float:
         log_below = scale + a * log_x + b * log_rest + math.log(below_over_density)
         step = (log_below - math.log(tail)) * below_over_density
         log_odds -= step
-        if abs(step) < 1e-6:
+        if abs(step) < 1e-5:
             break
     return math.exp(min(log_odds, 0)) / (1 + math.exp(-abs(log_odds)))
 

@@ -1,7 +1,7 @@
 """A check in words: the verdict, and why."""
 
 from rocviz.core.checking.estimates import Estimate
-from rocviz.core.checking.findings import Findings, Gap
+from rocviz.core.checking.findings import NO_VALUE, Findings, Gap
 from rocviz.core.checking.retuning import Retuning
 from rocviz.core.limits import LIMITED
 from rocviz.core.numbers import percent, significant
@@ -34,7 +34,7 @@ def verdict(check: CheckRecord) -> str:
         if len(failed) == 1:
             return f"The rule failed in {_period(check, failed[0])}: {faults}."
         return (
-            f"The rule failed in {len(failed)} of {len(check.groups)} {_plural(check)}, "
+            f"The rule failed in {_how_many(check)}, "
             f"last in {_period(check, failed[-1])}: {faults}."
         )
     rows = counted(overall.rows, "new row")
@@ -76,6 +76,11 @@ def _period(check: CheckRecord, name: str) -> str:
     return f"{check.unit} {name}" if name.isdigit() and check.unit != "year" else name
 
 
+def _how_many(check: CheckRecord) -> str:
+    periods = len(check.groups.keys() - {NO_VALUE})
+    return f"{len(check.failed_periods)} of {periods} {_plural(check)}"
+
+
 def _plural(check: CheckRecord) -> str:
     return "batches" if check.unit == "batch" else f"{check.unit}s"
 
@@ -90,7 +95,7 @@ def group_sentences(check: CheckRecord) -> list[str]:
             if failed[_MOST_NAMED:]
             else listed(failed)
         )
-        return [f"It fails in {len(failed)} of {len(check.groups)} {_plural(check)}: {named}."]
+        return [f"It fails in {_how_many(check)}: {named}."]
     if not check.groups:
         return []
     if not check.gaps:
