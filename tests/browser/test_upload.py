@@ -128,3 +128,21 @@ def test_a_large_upload_with_test_scores_never_touches_the_disk(page, server):
     upload(page, "later.csv", content, slot="test")
     expect(account(page)).to_contain_text("1,200,000 test rows")
     assert process.io_counters().write_bytes - before < len(content) / 4
+
+
+def test_a_code_is_asked_about_and_a_second_file_is_joined(page, server):
+    def lines(scores):
+        rows = (
+            f'{{"id":{n},"y":{-100 if n < 3 else n % 2},"score":{scores(n)}}}' for n in range(30)
+        )
+        return "\n".join(rows).encode()
+
+    open_uploads(page, server)
+    upload(page, "weak.jsonl", lines(lambda n: (n % 7 + n % 2) / 10))
+    expect(page.locator(".st-key-upload-question")).to_contain_text("holds '-100' in 3 rows")
+    page.get_by_text("Another file").click()
+    upload(page, "good.jsonl", lines(lambda n: (n % 5 + 4 * (n % 2)) / 10), slot="more")
+    expect(page.get_by_text("weak.jsonl, good.jsonl").first).to_be_visible()
+    page.get_by_role("button", name="Yes").click()
+    answer(page).to_contain_text("Use good and flag")
+    expect(account(page)).to_contain_text("27 rows")

@@ -170,12 +170,13 @@ class Column:
         cell = quoted(text) if text else "no value"
         return f"Row {self.rows[row]:,}, column {quoted(self.name)}, holds {cell}"
 
-    def recurs(self, times: int = 1) -> bool:
-        """Whether values come more than so many times. Of a long column, only some are tried."""
+    @lazy
+    def most_repeats(self) -> int:
+        """How often the commonest value comes. Of a long column, only some values are tried."""
         tried = self.take(spread_over(len(self.cells), _TRIED_ROWS))
         values = tried.cells.filter(from_bools(~tried.gaps)).unique()
         found = self.cells.filter(pc.is_in(self.cells, value_set=values))
-        return len(found) > 0 and pc.max(found.value_counts().field("counts")).as_py() > times
+        return int(pc.max(found.value_counts().field("counts")).as_py() or 0)
 
     @property
     def gaps(self) -> Bools:
@@ -302,6 +303,8 @@ def _text(cell: object) -> str:
 
 def _filled(cells: list[object]) -> Counter[str]:
     filled: Counter[str] = Counter()
+    if cells and isinstance(cells[0], int | float):
+        return Counter(str(cell) for cell in cells if cell is not None and cell == cell)
     for cell, count in Counter(cells).items():
         text = tidy(cell) if isinstance(cell, str) else _text(cell)
         if not is_missing(text):

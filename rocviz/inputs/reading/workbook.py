@@ -32,6 +32,8 @@ _CELL_END = re.compile(rb"</(?:\w+:)?c>")
 _SHARED_CELL = re.compile(rb't=["\']s["\'][^>]*>\s*<(?:\w+:)?v>(\d+)')
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s>/]")
 _BYTES_A_CELL = 64
+_IN_MEMORY = "In memory, the sheet would take"
+_WRITTEN_OUT = "With its repeated texts written out, the sheet has"
 _MOST_STRAYS, _FAR_ROWS, _FAR_COLUMNS = 20, 5_000, 200
 _ERROR_CELL = re.compile(rb'(<(?:\w+:)?c [^>]*\bt=")e"')
 
@@ -64,6 +66,7 @@ def _checked(data: bytes, strays: list[str]) -> io.BytesIO:
     each cell that has it, and reads an error as a gap. `strays` gets the cells that were left out.
     """
     if not zipfile.is_zipfile(io.BytesIO(data)):
+        _check_old_workbook(data)
         return io.BytesIO(data)
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as checked:
@@ -90,10 +93,24 @@ def _checked(data: bytes, strays: list[str]) -> io.BytesIO:
     return copy
 
 
+def _check_old_workbook(data: bytes) -> None:
+    """xlrd keeps one copy of a shared text, so it can measure an xls file safely."""
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(file_contents=data, ragged_rows=True, logfile=io.StringIO())
+    except Exception:  # of many kinds; Calamine then says what is wrong with the file
+        return
+    for sheet in book.sheets():
+        check_size(_BYTES_A_CELL * sheet.nrows * sheet.ncols, _IN_MEMORY)
+        cells = (cell for row in range(sheet.nrows) for cell in sheet.row_values(row))
+        check_size(sum(len(cell) for cell in cells if isinstance(cell, str)), _WRITTEN_OUT)
+
+
 def _check_texts(sheet: bytes, lengths: Sequence[int]) -> None:
     used = Counter(map(int, _SHARED_CELL.findall(sheet)))
     size = sum(lengths[at] * count for at, count in used.items() if at < len(lengths))
-    check_size(size, "With its repeated texts written out, the sheet has")
+    check_size(size, _WRITTEN_OUT)
 
 
 def _within_extent(sheet: bytes, strays: list[str]) -> bytes:
@@ -116,7 +133,7 @@ def _within_extent(sheet: bytes, strays: list[str]) -> bytes:
         height = max(height, *(int(row or 0) for row in _ROW.findall(sheet)), sheet.count(b"row>"))
         width = max(width, *(len(_CELL_END.findall(row or b"")) for row in _ROW.split(sheet)))
     check_shape(height, width)
-    check_size(_BYTES_A_CELL * height * (width + 2), "In memory, the sheet would take")
+    check_size(_BYTES_A_CELL * height * (width + 2), _IN_MEMORY)
     return sheet
 
 
@@ -141,7 +158,7 @@ def _choose_sheet(
     best: tuple[int, str, Sequence[Sequence[Any]]] = (-1, "", [])
     for name in candidates:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        check_size(_BYTES_A_CELL * math.prod(sheet.end or ()), "In memory, the sheet would take")
+        check_size(_BYTES_A_CELL * math.prod(sheet.end or ()), _IN_MEMORY)
         rows = sheet.to_python(skip_empty_area=False)
         with_numbers = sum(any(is_number(_cell_text(cell)) for cell in row) for row in rows[:50])
         if with_numbers > best[0]:

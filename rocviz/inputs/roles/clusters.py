@@ -16,7 +16,9 @@ _FEWEST_PEOPLE, _FEWEST_OTHERS = 3, 20
 
 def guess_cluster(columns: Sequence[Column], label: Column, models: int) -> Column | None:
     """An id that comes more often than once for each model. People's ids come first."""
-    ids = [c for c in columns if kinds.is_id(c) and not kinds.is_fold(c) and c.recurs(models)]
+    ids = [
+        c for c in columns if kinds.is_id(c) and not kinds.is_fold(c) and c.most_repeats > models
+    ]
     found = [column for column in ids if _is_cluster(column, label)]
     return max(found, key=lambda column: (is_person(column), column.distinct), default=None)
 

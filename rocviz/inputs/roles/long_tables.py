@@ -91,7 +91,7 @@ def _splitting(columns: Sequence[Column], label: Column, models: Codes) -> Colum
     candidates = [c for c in columns if _could_name_models(c)]
     ids = [c for c in columns if kinds.is_id(c) and not kinds.is_fold(c)] if candidates else []
     before = int(np.count_nonzero(np.bincount(models))) if candidates else 0
-    ids = [column for column in ids if column.recurs(before)]
+    ids = [column for column in ids if column.most_repeats > before]
     for column in sorted(candidates, key=lambda column: column.number_share):
         if column.distinct > MODELS.value or (_counts_up(column) and any(map(is_person, ids))):
             continue

@@ -98,6 +98,8 @@ class _Search:
         found = {}
         for column in self.roles.free:
             judged = self.judged[column.name]
+            if not judged.is_text and kinds.is_fractional(judged):
+                continue
             meaning = predictions.verdicts(judged, self.labels)
             if not meaning and self._is_named_as_prediction(column):
                 meaning = predictions.verdicts_by_outcome(judged, self.is_positive)

@@ -46,7 +46,7 @@ def verdicts_by_outcome(column: Column, is_positive: Bools) -> dict[str, float] 
 
 def whole_of_confidence(column: Column, classes: int = 2) -> float | None:
     """1 or 100, if the numbers never fall far below an even chance, as a confidence's do not."""
-    if not kinds.is_numeric(column) or len(column.peek) < 3:
+    if not kinds.is_numeric(column) or kinds.is_binary(column):
         return None
     # A code for a gap, such as -1 or 999, says nothing about the others.
     values = column.values[(column.values >= 0) & (column.values <= 100)]

@@ -319,7 +319,7 @@ def _pooling_hints(roles: Roles, skipped: Iterable[str]) -> list[str]:
         return []
     ids = [column for name in skipped if kinds.is_id(column := roles.table[name])]
     ids += [roles.cluster] if roles.cluster else []
-    if not ids or any(map(is_person, ids)) or not all(column.recurs() for column in ids):
+    if not ids or any(map(is_person, ids)) or not all(column.most_repeats > 1 for column in ids):
         return []
     if np.ptp(np.bincount(max(ids, key=lambda column: column.distinct).identities())):
         return []

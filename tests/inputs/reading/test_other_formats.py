@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pyreadstat
 import pytest
+import xlwt
 
 from rocviz.core.errors import InputError
 from tests.inputs.outputs import CHANCE, CONFIDENCE, ROWS, SAID, TRUTH, named, only_scores
@@ -48,6 +49,16 @@ def stata(frame, version):
     return saved.getvalue()
 
 
+def xls(rows):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Scores")
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
 def delta(table, **encodings):
     return parquet(table, use_dictionary=False, column_encoding=encodings, compression="zstd")
 
@@ -77,6 +88,7 @@ SAVED = {
             }
         )
     ),
+    "xls": lambda: xls([list(FRAME), *FRAME.to_numpy().tolist()]),
     "Stata": lambda: stata(FRAME, 118),
     "old Stata": lambda: stata(FRAME.assign(label=pd.Categorical(named(TRUTH, "No", "Yes"))), 114),
     "wide, with semicolons": lambda: WIDE.assign(why="late; new").to_csv(index=False),
@@ -132,6 +144,7 @@ SWOLLEN = {
     "large bytes": lambda: parquet(pa.table({"a": pa.array([LONG] * 100, pa.large_binary())})),
     "DELTA": lambda: delta(pa.table({"a": [LONG] * 100}), a="DELTA_BYTE_ARRAY"),
     "nested text": lambda: parquet(pa.table({"a": [{"b": [LONG]}] * 100})),
+    "a note in xls": lambda: xls([["x" * 30_000]] * 100),
     "ever new fields": lambda: lines({f"k{n}": 1} for n in range(2_000)),
 }
 

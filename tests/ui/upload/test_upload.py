@@ -1,8 +1,11 @@
 import gc
+import json
 import weakref
 
+import pytest
 from streamlit.testing.v1 import AppTest
 
+import rocviz
 from rocviz.data.dataset import Dataset
 from rocviz.ui.state.tab import Tab
 from rocviz.ui.upload.state import SLOT, File, Upload
@@ -135,3 +138,17 @@ def test_a_model_can_be_dropped_from_a_long_table():
 
     assert found.data.validation.models == ("fair",)
     assert not any("leaky" in hint for hint in found.account.hints)
+
+
+def test_the_reference_outputs_need_no_other_question_on_the_page(shared):
+    folder = shared / "reference" / "outputs"
+    for case in json.loads((folder / "expected.json").read_text()):
+        flags = dict(zip(case["flags"][::2], case["flags"][1::2], strict=True))
+        upload = Upload(File(case["file"], (folder / case["file"]).read_bytes()))
+        upload = upload.with_choice("positive", flags.get("--positive"))
+        if case["may_ask"] and (asked := upload.interpretation.problem):
+            yes = asked.options[0]
+            upload = upload.with_choice(asked.field, asked.answers.get(yes, yes))
+        sample = upload.interpretation.data.validation.sample
+        pick = rocviz.select(sample.labels, sample.scores, prior=0.2, cost_fn=5).pick
+        assert pick.expected_cost == pytest.approx(case["expected_cost"], abs=1e-6), case["file"]
