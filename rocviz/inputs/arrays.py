@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from rocviz.inputs.class_columns import (
 from rocviz.inputs.codes import is_code, label_codes, score_codes
 from rocviz.inputs.conversions import Conversion, Field
 from rocviz.inputs.converting import converted, number_in
+from rocviz.inputs.evidence import judged_rows
 from rocviz.inputs.frames import array_of, as_column, category_order, columns_of, text_of
 from rocviz.inputs.labels import Labels, check_class_count, is_yes_or_no, positive_classes
 from rocviz.inputs.levels import Codes
@@ -29,12 +31,14 @@ from rocviz.inputs.questions import Question
 from rocviz.inputs.reading import Table
 from rocviz.inputs.roles.columns import word_ranks
 from rocviz.inputs.roles.hints import leaning_hints
-from rocviz.inputs.roles.predictions import verdicts
+from rocviz.inputs.roles.predictions import is_confidence, verdicts, whole_of_confidence
+from rocviz.inputs.roles.vocabulary import PREDICTION_WORDS, has_word
 from rocviz.inputs.size_limits import MODELS
 
 Scores = ArrayLike | Mapping[Any, ArrayLike]
 """A mapping or a frame with a column for each model, or one array."""
 
+_PREDICTED = PREDICTION_WORDS | {"label", "class"}
 _LABELS = "The label vector"
 _ANSWERS = {"positive": "Say so with positive=.", "scores": "Pass only that column."}
 
@@ -79,7 +83,10 @@ def read_arrays(
         columns |= _models_in(name, values, classes, conversions, alone=len(given) == 1)
     MODELS.check(len(columns), "There are")
     lower = _lower_models(lower_is_positive, columns)
-    notes = [] if as_they_are else _merge_classes(columns, conversions, classes, lower)
+    notes = []
+    if not as_they_are:
+        notes += _turn_confidences(given, columns, conversions, classes, lower)
+        notes += _merge_classes(columns, conversions, classes, lower)
     sample = Sample.of_complete_rows(
         classes.is_positive,
         columns,
@@ -249,6 +256,40 @@ def _text_conversion(
 
 def _is_numeric(array: NDArray[Any]) -> bool:
     return array.dtype.kind in "biuf"
+
+
+def _turn_confidences(
+    given: Mapping[str, Any],
+    columns: dict[str, Floats],
+    conversions: dict[str, Conversion],
+    labels: Labels,
+    lower: frozenset[str],
+) -> list[str]:
+    """Make one model of a column of predicted classes and the confidence that follows it."""
+    notes = []
+    for said, sure in pairwise(given):
+        is_pair = columns.keys() >= {said, sure} and has_word(said, _PREDICTED)
+        if not is_pair or sure in {*lower, *conversions} or len(labels.classes) > 2:
+            continue
+        if not len(columns[said]) == len(columns[sure]) == len(labels.missing):
+            continue
+        if (predicted := array_of(given[said], said)).ndim > 1:
+            continue
+        table = _table_of({said: predicted, sure: columns[sure]})
+        rows = judged_rows(labels.is_positive, labels.missing)
+        judged = table.take(rows)
+        if not (words := verdicts(judged[said], labels)) or whole_of_confidence(judged[sure]) != 1:
+            continue
+        flags = converted(judged, Conversion(Field(said), "words", words=words))
+        values, is_positive = judged[sure].values, labels.is_positive[rows]
+        if is_confidence(values, flags, is_positive, classes=2, is_named=True):
+            name = f"P({labels.positive}) from {sure}"
+            conversions.pop(said, None)
+            conversions[name] = Conversion(Field(sure), "confidence", Field(said), words)
+            del columns[said], columns[sure]
+            columns[name] = converted(table, conversions[name])
+            notes.append(f"{quoted(sure)} is the confidence in what {quoted(said)} predicts.")
+    return notes
 
 
 def _merge_classes(

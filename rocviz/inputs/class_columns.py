@@ -66,10 +66,16 @@ def class_logits(
         with np.errstate(invalid="ignore"):
             rest = np.mean(others, axis=0)
             alone, opposed, both = (Strength.of(v, is_positive) for v in (own, rest, own - rest))
-        is_named = "logit" in kept.casefold() or kept.endswith("]")
-        if (is_named and opposed.z < clear_z() and not both.is_clearly_below(alone)) or (
-            opposed.auc < 0.5 < alone.auc and (both.auc >= alone.auc or opposed.z < -clear_z())
-        ):
+        are_opposed = opposed.z < -clear_z() and alone.z > clear_z()
+        if "logit" in kept.casefold() or kept.endswith("]"):
+            is_one = opposed.z < clear_z() and not both.is_clearly_below(alone)
+        elif named or by_position:
+            is_better = opposed.auc < 0.5 < alone.auc <= both.auc and both.z > clear_z()
+            is_one = are_opposed or is_better
+        else:  # such as V1 and V2, which could as well be two models
+            ranks = np.argsort(np.argsort([own, rest]))
+            is_one = are_opposed and len(_words(kept)) > 1 and np.min(np.corrcoef(ranks)) < -0.7
+        if is_one:
             found[kept] = against
     return found
 

@@ -9,7 +9,7 @@ import pytest
 import rocviz
 from rocviz.core.errors import InputError
 from rocviz.inputs.arrays import read_arrays
-from tests.inputs.outputs import CHANCE, LOGIT, NOISE, ROWS, TRUTH, WEAK, named
+from tests.inputs.outputs import CHANCE, CONFIDENCE, LOGIT, NOISE, ROWS, SAID, TRUTH, WEAK, named
 
 SCORES = {"weak": WEAK, "good": CHANCE}
 PROBA = np.column_stack([1 - CHANCE, CHANCE])
@@ -96,3 +96,15 @@ def test_clusters_and_leaning_gaps():
     assert "lean to one class" in given.hints[0]
     sizes = np.bincount(read_arrays(TRUTH, CHANCE, clusters=ids).sample.clusters)
     assert sorted(sizes) == [1, 1, *[2] * (ROWS // 2 - 1)]
+
+
+@pytest.mark.parametrize("said", [SAID, named(SAID, "no", "yes")])
+def test_a_frame_with_a_prediction_and_its_confidence(said):
+    frame = pd.DataFrame({"prediction_label": said, "prediction_score": CONFIDENCE})
+    decision = rocviz.select(TRUTH, frame, prior=0.3, cost_fn=5)
+    assert (decision.predict(frame) == (decision.pick.threshold <= CHANCE)).all()
+    assert decision.pick.tpr == rocviz.select(TRUTH, CHANCE, prior=0.3, cost_fn=5).pick.tpr
+
+
+def test_models_that_the_caller_named_stay_apart():
+    assert list(read_arrays(TRUTH, {"a": -LOGIT, "b": LOGIT}).sample.scores) == ["a", "b"]

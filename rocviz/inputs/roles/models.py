@@ -56,6 +56,8 @@ def models_of(roles: Roles) -> Models:
     columns, skipped = roles.scores
     if roles.choices.scores is None:
         columns, skipped = search.reconsider(columns, dict(skipped))
+    else:
+        skipped = skipped | {n: why for n, why in search.echoes(columns).items() if n in skipped}
     unread = search.unread_hints(skipped)
     if not columns:
         raise InputError(
@@ -174,7 +176,7 @@ class _Search:
         self, columns: list[Column], skipped: dict[str, str]
     ) -> tuple[list[Column], dict[str, str]]:
         """Use, or ask about, each skipped column that could be the best model."""
-        skipped |= self._echoes(columns)
+        skipped |= self.echoes(columns)
         columns = [column for column in columns if column.name not in skipped]
         skipped |= self._noise(columns)
         columns = [column for column in columns if column.name not in skipped]
@@ -238,7 +240,7 @@ class _Search:
             return is_clear and kinds.lies_within_one(column)
         return competes and why == reasons.UNLIKE_MODELS
 
-    def _echoes(self, columns: Sequence[Column]) -> dict[str, str]:
+    def echoes(self, columns: Sequence[Column]) -> dict[str, str]:
         """The predicted classes that go with a confidence are part of its model."""
         partners = (self.model(column).conversion.other for column in columns)
         names = {self.roles.table[other.column].name for other in partners if other}

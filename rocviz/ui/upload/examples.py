@@ -60,7 +60,7 @@ def welcome() -> None:
     """What to bring, for a visitor who has uploaded nothing yet."""
     st.subheader("Bring your own data", anchor=False)
     st.markdown(
-        "Upload a CSV, Excel or Parquet file in the sidebar, or try a simulated example. "
+        "Upload a CSV, Excel, JSON or Parquet file in the sidebar, or try a simulated example. "
         "rocviz works out what the columns are, and you can change each guess."
     )
     for row in (EXAMPLES[:2], EXAMPLES[2:]):

@@ -58,7 +58,7 @@ def upload_input(main: Container) -> Source | Dataset | None:
         with main:
             show_interpretation(upload)
         with st.expander("Another file"):
-            _uploader("Replace the file", "data", _start, hide_label=True)
+            _uploader("Replace the file", "data", _start)
             if not isinstance(found.data, Dataset) and not _typed_table():
                 _uploader("Or add another model's file, with the same ids", "more", _add)
         if upload.test_file or isinstance(found.data, Source):
