@@ -39,13 +39,13 @@ def open_every_page(page, address):
 def drag_the_prior(page):
     """On Explore, the answer changes during the drag, and Python hears of the release."""
     explore_page.ready(page)
-    before = explore_page.sentence(page)
+    before, address = explore_page.sentence(page), page.url
     page.mouse.move(*explore_page.point_on(page, "prior", 0.5))
     page.mouse.down()
     page.mouse.move(*explore_page.point_on(page, "prior", 0.2), steps=3)
     expect(page.locator(".live-sentence")).not_to_have_text(before)
     page.mouse.up()
-    page.wait_for_url("**/*prior=*")
+    page.wait_for_url(lambda url: url != address and "prior=" in url)
 
 
 def upload_scores(page, rows):
