@@ -142,7 +142,9 @@ class _Pupil:
         return self.visitor.live_plot()[1]["values"]
 
     def data_set_shown(self):
-        return self.visitor.widget("selectbox", "Data set").raw_value
+        """As the live view names it."""
+        note = json.loads(self.visitor.live_content())["words"]["notes"][0]
+        return note.removeprefix("Data: ").removesuffix(".")
 
     def check_explore(self):
         self.check("prior", self.values()["prior"], self.prior)
