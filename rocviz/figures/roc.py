@@ -172,6 +172,8 @@ def _pick_traces(
         | {"name": "iso-performance line", "hoverinfo": "skip"}
         | {"line": {"color": NEUTRAL, "dash": "dash", "width": 1.5}}
     ]
+    if picks[0].conditions.per_case:  # equal rates of cases then need not cost the same
+        traces.clear()
     for place, pick in enumerate(picks):
         # Picks on one point nest, each outline larger than the last.
         beneath = sum((other.fpr, other.tpr) == (pick.fpr, pick.tpr) for other in picks[:place])

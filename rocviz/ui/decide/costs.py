@@ -39,7 +39,8 @@ def more_costs_input(source: Source) -> None:
         for name, scale in SCALES.items() if chosen else ():
             label, tip = f"Factor on each {name.removesuffix('_scale')}", OPTIONS[name].help
             number_box(scale, label, "a number above 0", help=tip.capitalize())
-    if not (columns := possible_columns() if DATA.get() == UPLOAD else []):
+    has_rows = DATA.get() == UPLOAD and isinstance(source.validation, ScoreSpace)
+    if not (columns := possible_columns() if has_rows else []):
         st.caption(_how_to_bring_costs(source))
         return
     st.caption(
@@ -53,7 +54,7 @@ def more_costs_input(source: Source) -> None:
             key = setting.widget_showing(chosen.get(cost))
             st.selectbox(
                 f"Column for the {OPTIONS[cost].noun}",
-                list(dict.fromkeys([*columns, *chosen.values()])),
+                columns,
                 index=None,
                 key=key,
                 on_change=partial(_choose, cost, key),

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from rocviz.core.case_costs import CaseCosts
+from rocviz.core.errors import InputError
 from rocviz.core.roc.spaces import ScoreSpace, with_rows
 from rocviz.decision.decision import Decision
 from rocviz.decision.making import decide
@@ -30,7 +31,8 @@ def money_scene(source: Source) -> tuple[str, Json]:
     """The scene, and Decide's own answer at the visitor's conditions."""
     options = cost_options(source)
     decision = _decision(source, options | {"prior": PRIOR.get()})
-    assert decision.conditions.per_case is not None
+    if decision.conditions.per_case is None:
+        raise InputError("The costs are the same in all validation rows. Give them as numbers.")
     costs = replace(decision.conditions.per_case, gain_scale=1.0, loss_scale=1.0)
     with st.sidebar, st.spinner("Deciding at every prior and cost…"):
         space, content = remembered(source, ("money", costs), partial(_built, source, costs))

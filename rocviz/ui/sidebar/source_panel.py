@@ -14,7 +14,6 @@ from rocviz.learning.cross_validation import (
     AnySplit,
     CrossValidation,
     parse_split,
-    schedule_for,
 )
 from rocviz.learning.models import MODELS, PAPER_MODELS, model_named
 from rocviz.learning.split import DEFAULT_SPLIT, PAPER_SPLITS, Split
@@ -23,7 +22,6 @@ from rocviz.study.plan import UPLOAD
 from rocviz.ui.sidebar.opening import OPENING_DATASET, OPENING_SEED, follow_data
 from rocviz.ui.sidebar.trained import Recipe, Trainer, built_in_source
 from rocviz.ui.sidebar.waiting import wait_for
-from rocviz.ui.state.cache import remembered
 from rocviz.ui.state.links import AS_STUDY
 from rocviz.ui.state.settings import Setting
 from rocviz.ui.state.source import Source
@@ -110,25 +108,16 @@ def _uploaded(main: Container) -> Source | None:
     from rocviz.ui.upload.panel import upload_input
 
     costs.read_cost_columns()
-    upload, problem = upload_input(main), None
-    try:
-        source = _trained(main, upload) if isinstance(upload, Dataset) else upload
-    except InputError as error:
-        source, problem = None, error
-    if not isinstance(upload, Dataset):
-        st.session_state.pop("trainer", None)
+    upload = upload_input(main)
     with main:
-        if problem:
-            show_error(problem)
-        if source:
-            costs.without_constant_costs(source)
-        costs.cost_offer(problem)
-    return source
+        costs.cost_offer()
+    if isinstance(upload, Dataset):
+        return _trained(main, upload)
+    st.session_state.pop("trainer", None)
+    return upload
 
 
 def _trained(main: Container, upload: Dataset) -> Source | None:
-    from rocviz.ui.upload.costs import feature_costs, with_feature_costs
-
     # An upload's fits stay in its visitor's session, and go when the upload does.
     if st.session_state.get("trainer", (None,))[0] is not upload:
         st.session_state["trainer"] = (upload, Trainer(fits=14, sources=3, shared=False))
@@ -137,15 +126,7 @@ def _trained(main: Container, upload: Dataset) -> Source | None:
     recipe = Recipe(split, seed, models, as_study=AS_STUDY.get() and isinstance(split, Split))
     dataset = _as_in_study(upload) if recipe.as_study else upload
     train = partial(trainer.source, dataset, upload.name, recipe)
-    names = feature_costs(dataset)
-    source = wait_for(main, (id(upload), recipe), train)
-    if not (source and names):
-        return source
-
-    def costed() -> Source:
-        return with_feature_costs(source, dataset, schedule_for(dataset, split, seed).parts, names)
-
-    return remembered(source, names, costed)
+    return wait_for(main, (id(upload), recipe), train)
 
 
 def _as_in_study(upload: Dataset) -> Dataset:
