@@ -78,6 +78,7 @@ def test_explore_follows_each_cases_costs_and_hands_them_on(page, server, tmp_pa
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as page").click()
     download.value.save_as(saved := tmp_path / "explore.html")
+    page.keyboard.press("Escape")
     page.get_by_role("button", name="Take it to Decide").click()
     expect(page.locator(".st-key-decide-answer h3")).to_contain_text(decision.sentence[-100:])
     expect(page.locator(".js-plotly-plot").first).to_contain_text("flag above this line")

@@ -46,8 +46,6 @@ def more_costs_input(source: Source) -> None:
     st.caption(
         "Any cost can be a column, if it is known before the outcome. The rule then weighs each "
         "case's chance against its own costs."
-        + " The column must be among the features, and read as a number."
-        * bool(source.fits)
     )
     with st.container(key="decide-cost-columns"):
         for cost, setting in COLUMNS.items():

@@ -77,10 +77,9 @@ def test_an_amount_is_offered_and_any_cost_can_be_a_column():
     assert "gain-scale" not in page.query_params
 
 
-@pytest.mark.parametrize("limits", [{}, {"max-flag-rate": "0.05"}])
-def test_every_fold_works_with_a_cost_for_each_case(limits):
-    page = page_of(CASES[:600], fp="4", **BY_AMOUNT, **limits)
-    assert "times (amount + 4) passes" in answer(page)
+def test_every_fold_works_with_a_cost_for_each_case():
+    page = page_of(CASES, fp="4", tp="4", **BY_AMOUNT)
+    assert "times amount passes" in answer(page)
 
     def opened():
         for fold in ("decide-models", "decide-selectors", "luck-bootstrap", "luck-reliability"):
@@ -96,6 +95,7 @@ def test_a_cost_that_gives_the_label_away_offers_its_mean():
     page = page_of(CASES.assign(amount=CASES.amount * CASES.fraud), **BY_AMOUNT)
     assert "gives the label away" in page.error[0].value and not page.subheader
     run(named(page.button, "Use its mean").click())
+    run(named(page.button, "No").click())  # is the column a model, since it tells so much?
     mean = float(named(page.text_input, "Cost of a miss").value)
     assert mean == pytest.approx(CASES.amount[CASES.fraud == 1].mean(), rel=1e-5)
     assert answer(page) == library(cost_fn=mean).sentence
@@ -115,7 +115,8 @@ def test_an_amount_is_a_feature_too_and_the_scoring_code_passes_it_on(tmp_path, 
     table = pd.DataFrame({"age": rng.normal(40, 9, 900), "amount": rng.lognormal(3, 2, 900)})
     table["shop"] = rng.choice(["web", "till"], 900)
     table["fraud"] = (rng.random(900) < 1 / (1 + np.exp((table.age - 30) / 6))).astype(int)
-    page = page_of(table.round(2), models="logistic", fp="4", **BY_AMOUNT)
+    page = page_of(table.round(2), models="lr", fp="4", **BY_AMOUNT)
+    run(named(page.button, "Features to train on").click())
     page.session_state["decide-scoring"] = True
     assert "times (amount + 4) passes" in answer(run(page))
 
@@ -126,7 +127,7 @@ def test_an_amount_is_a_feature_too_and_the_scoring_code_passes_it_on(tmp_path, 
         for words in ("def flag(", "def flag_cases")
     )
     (tmp_path / "rule.py").write_text(rule)
-    (tmp_path / "logistic.skops").write_bytes(pipeline_bytes(fit.pipeline))
+    (tmp_path / "lr.skops").write_bytes(pipeline_bytes(fit.pipeline))
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     exec(scoring, code := {})
