@@ -70,7 +70,7 @@ def changed(truth, rule, what, change, rng):
     tpr *= 1 - min(change, 1) * (what == "sensitivity falls")
     fpr = min(fpr * (1 + change * (what == "FPR rises")), 1)
     if what.startswith("flag rate"):
-        fpr, tpr = (min(rate * (1 + change), 1) for rate in (fpr, tpr))
+        fpr, tpr = (rate * max(1 - change, 0) for rate in (fpr, tpr))
     cells = 2 * labels + flags
     shares = np.array([(1 - prior) * (1 - fpr), (1 - prior) * fpr, prior * (1 - tpr), prior * tpr])
     chances = shares[cells] / np.bincount(cells, minlength=4)[cells]
@@ -90,7 +90,7 @@ def smallest_caught(rows, runs):
                 return False
         return True
 
-    for what in ("sensitivity falls", "FPR rises", "flag rate rises, no labels"):
+    for what in ("sensitivity falls", "FPR rises", "flag rate falls, no labels"):
         found = next((change for change in CHANGES if is_caught(what, change)), None)
         yield rows, what, f"{found:.0%}" if found else f"over {CHANGES[-1]:.0%}"
 
