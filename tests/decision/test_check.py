@@ -203,7 +203,8 @@ def test_a_cost_for_each_case_is_added_up_row_by_row():
     )
     gains = np.maximum(amounts[1] - 4, 0) * labels
     assert check.overall.value("money_caught") == pytest.approx(gains[flags].sum() / gains.sum())
-    assert "expected_cost" in decision.check(labels, scores, cost_fn=5 * amounts[1]).overall.worse
+    dearer = decision.check(labels, scores, cost_fn=5 * amounts[1])
+    assert "expected_cost" in dearer.overall.worse and "own costs" in dearer.reasons[-1]
     moved = decision.check(*draw(2, 8_000, prior=0.3), cost_fn=amounts[1])
     assert moved.cause.kind == "prior" and "decide again" in moved.reasons[-1]
     with pytest.raises(rocviz.InputError, match="cost_fn="):

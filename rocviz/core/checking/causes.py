@@ -85,10 +85,13 @@ def cause_of(tally: Tally, standard: Standard, reference: Reference, worse: set[
     for place, (name, (cells, rate)) in enumerate(_CLASSES.items()):
         if rate not in seen:
             continue
-        moves[name] = seen[rate].moved_from(expected[rate], tolerance)
-        if rate in worse:
+        if scores is not None and reference.ranking != reference.rule:
+            moves[name] = 0  # the rule reads costs too, and those may be what moved its rates
+        elif rate in worse:
             moves[name] = 1 if rate == "fpr" else -1
-        elif not moves[name] and scores is not None:
+        else:
+            moves[name] = seen[rate].moved_from(expected[rate], tolerance)
+        if not moves[name] and scores is not None:
             moves[name] = _shift(tally, cells, scores, reference, place)
     moved = bool(seen["prior"].moved_from(expected["prior"], tolerance))
     prior = standard.observed(tally)["prior"]

@@ -126,6 +126,8 @@ def reasons(check: CheckRecord) -> list[str]:
         if check.decision.conditions.per_case:
             obstacle = "With a cost for each case, that takes the validation rows"
         said.append(f"{obstacle}: decide again, with a prior of {percent(cause.prior.value)}.")
+    if check.decision.conditions.per_case and not (check.passed or cause.kind):
+        said.append("Most likely the cases' own costs have moved: decide again, on recent rows.")
     if check.within_cap:
         said.append(
             f"Meanwhile, {rule_label(check.within_cap)} would have kept these rows within the "
@@ -145,13 +147,12 @@ def _why(check: CheckRecord) -> list[str]:
     shift = f"from {percent(check.forecast['prior'].value)} to {percent(cause.prior.value)}"
     if cause.scores_moved:
         moves = [
-            f"{name} look {'more' if way > 0 else 'less'} positive"
-            for name, way in cause.scores_moved.items()
+            f"{listed(names)} look {word} positive"
+            for word, way in (("more", 1), ("less", -1))
+            if (names := [name for name, moved in cause.scores_moved.items() if moved == way])
         ]
-        rule = check.decision.pick.rule
-        what = "scores" if rule.columns == rule.models else "scores or the costs"
         return [
-            f"The {what} within a class have moved: {listed(moves)} than they did in validation.",
+            f"The scores within a class have moved: {listed(moves)} than they did in validation.",
             *[f"The share of positives has moved too, {shift}."] * cause.prior_moved,
             "A new threshold is not enough: the model needs new validation, on recent rows.",
         ]
@@ -162,12 +163,10 @@ def _why(check: CheckRecord) -> list[str]:
         ]
     steady = "Neither the share of positives nor the scores within a class have clearly moved."
     close = "The rule had little or no room within its limits from the start."
-    if check.decision.conditions.per_case and "expected_cost" in check.overall.worse:
-        return [
-            steady,
-            "Most likely the cases' own costs have risen: decide again, on recent rows.",
-        ]
-    return [steady, *[close] * bool(check.overall.broken)]
+    return [
+        steady,
+        *[close] * bool(check.overall.broken and not check.decision.conditions.per_case),
+    ]
 
 
 def _why_unlabelled(check: CheckRecord) -> list[str]:
