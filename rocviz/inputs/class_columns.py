@@ -74,7 +74,9 @@ def class_logits(
             is_one = are_opposed or is_better
         else:  # such as V1 and V2, which could as well be two models
             ranks = np.argsort(np.argsort([own, rest]))
-            is_one = are_opposed and len(_words(kept)) > 1 and np.min(np.corrcoef(ranks)) < -0.7
+            is_one = (
+                are_opposed and len(_words(kept)) > 1 and float(np.min(np.corrcoef(ranks))) < -0.7
+            )
         if is_one:
             found[kept] = against
     return found

@@ -149,7 +149,8 @@ def _same_labels(parts: Codes, label: Column, columns: Sequence[Column], *, is_t
     if not (labels == labels[0]).all() or labels.std() == 0:
         return False
     runs = np.diff(np.flatnonzero(np.diff(labels[0])))
-    if is_text or len(np.unique(runs)) > 2:
+    is_in_turns = len(np.unique(np.diff(order[0]))) <= 2
+    if (is_text and is_in_turns) or len(np.unique(runs)) > 2:
         return True
     # Sorted or alternating labels match by design, but then the scores would not.
     rows = order[:2, labels[0] == np.bincount(labels[0].clip(min=0)).argmax()]
