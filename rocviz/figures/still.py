@@ -12,14 +12,15 @@ from rocviz.core.numbers import percent
 from rocviz.figures.style import GRID
 
 _LEFT, _TOP, _SIDE = 66, 12, 380
-_WIDTH, _HEIGHT = 720, 446
+_WIDTH, _HEIGHT = 466, 446
+_KEY_WIDTH, _KEY_HEIGHT = 260, 23
 _MOST_KEYS, _LONGEST_KEY = 16, 30
 _DASHES = {"dash": "7 5", "dot": "2 3"}
 Scale = Callable[[Any], Floats]
 
 
 def still_svg(figure: go.Figure, label: str) -> str:
-    """The figure's scatter traces on its axes, with its legend beside them."""
+    """The figure's scatter traces on its axes, and its legend: beside them, or else below."""
     x_axis, y_axis = figure.layout.xaxis, figure.layout.yaxis
     x, y = _scale(x_axis, 0, _SIDE), _scale(y_axis, _SIDE, 0)
     traces = [trace for trace in figure.data if trace.mode != "none"]
@@ -31,12 +32,14 @@ def still_svg(figure: go.Figure, label: str) -> str:
         width=_SIDE,
         height=_SIDE,
     )
-    keys = (_key(trace, row) for row, trace in enumerate(named[-_MOST_KEYS:]))
-    body = _tag(
-        "g", area, _axes(x_axis, y_axis, x, y), *keys, transform=f"translate({_LEFT},{_TOP})"
+    keys = [_key(trace, row) for row, trace in enumerate(named[-_MOST_KEYS:])]
+    body = _tag("g", area, _axes(x_axis, y_axis, x, y), transform=f"translate({_LEFT},{_TOP})")
+    looks = {"font_size": 13, "fill": "currentColor", "style": "max-width:100%;vertical-align:top"}
+    box = f"0 0 {_WIDTH} {_HEIGHT}"
+    plot = _tag("svg", body, viewBox=box, width=500, role="img", aria_label=label, **looks)
+    return plot + _tag(
+        "svg", *keys, width=_KEY_WIDTH, height=_KEY_HEIGHT * (len(keys) + 1), **looks
     )
-    looks = {"role": "img", "aria_label": label, "font_size": 13, "fill": "currentColor"}
-    return _tag("svg", body, viewBox=f"0 0 {_WIDTH} {_HEIGHT}", **looks)
 
 
 def _tag(name: str, *children: str, **attributes: object) -> str:
@@ -135,5 +138,5 @@ def _key(trace: Any, row: int) -> str:
     name = html.unescape(trace.name)
     words = name if len(name) <= _LONGEST_KEY else name[: _LONGEST_KEY - 1] + "…"
     sample = _shape(trace, *np.array(outline, dtype=float))
-    place = f"translate({_SIDE + 28},{12 + 23 * row})"
+    place = f"translate(16,{_KEY_HEIGHT * (row + 1)})"
     return _tag("g", sample, _text(words, x=18, y=4), transform=place)

@@ -11,7 +11,7 @@ from rocviz.core.phrases import RIVALS, rule_label
 from rocviz.core.ranges import Span
 from rocviz.core.rules.constant import ConstantRule
 from rocviz.core.stats.binomial import Interval
-from rocviz.record.record import CURRENT, Record
+from rocviz.record.record import CURRENT, THRESHOLD, Record
 from rocviz.report import wording
 from rocviz.report.layout import count, span_ends
 from rocviz.report.money import cost_words
@@ -44,7 +44,7 @@ class Vocabulary:
         if unit and number[-2:-1] == ".":
             number += "0"  # cents come in pairs
         written = f"{number} {unit}" if unit.rstrip(".").isalpha() else f"{unit}{number}"
-        return "−" * (amount < 0) + written
+        return f"−{written}" if amount < 0 else written
 
 
 @dataclass(frozen=True)
@@ -123,9 +123,9 @@ def _counts(record: Record, words: Vocabulary) -> list[Card]:
 
 
 def _rivals(record: Record) -> list[str]:
-    """Today's rule or the usual cut-off, and the cheaper way to do without a model."""
+    """Today's rule or the usual cut-off, the best threshold, and the cheaper constant rule."""
     constants = (rule.kind for rule in RIVALS if rule != record.pick.rule)
-    names = CURRENT, min(constants, key=record.forecast.saving)
+    names = CURRENT, THRESHOLD, min(constants, key=record.forecast.saving)
     return [
         name
         for name in names
@@ -144,7 +144,10 @@ def _money(record: Record, words: Vocabulary) -> list[Card]:
         interval = saving.interval and (sign * saving.interval[0], sign * saving.interval[1])
         cards.append(_card(sign * saving.value, f"{verb} {rival}", interval, words.money))
     cost = record.outcome(record.forecast).cost
-    return [*cards, _card(cost, "is what it costs", wording.cost_interval(record), words.money)]
+    return [
+        *cards,
+        _card(cost, "is the cost that remains", wording.cost_interval(record), words.money),
+    ]
 
 
 def _money_notes(record: Record) -> list[str]:

@@ -72,6 +72,8 @@ def _comparison(record: Record) -> Iterator[str]:
         f", and a false negative to cost {significant(at.cost_ratio, 4)} times as much as a "
         "false positive"
     )
+    if at.per_case:
+        costs = ", and each case to have its own costs"
     yield (
         f"The prevalence was taken to be {percent(at.prior, 4)}"
         f"{' (assumed)' * record.request.prior_assumed}{costs * (record.request.aim == 'cost')}."
@@ -135,11 +137,6 @@ def _results(record: Record) -> Iterator[str]:
             "Corrected for the choice of model and threshold by Harrell's optimism bootstrap, "
             f"scaled up for its known bias, it is forecast to have {rates(forecast)}."
         )
-    if forecast.money:
-        yield (
-            "The cost's interval is a normal one that allows for one more extreme case (Fay "
-            "and Feuer, 1997)."
-        )
     if bounds := forecast.bounds:
         sizes = ", on Korn and Graubard's effective sample sizes," * bool(
             record.data.weighted or record.data.clusters
@@ -149,6 +146,11 @@ def _results(record: Record) -> Iterator[str]:
             f"{share_span(bounds.tpr)} for sensitivity and "
             f"{share_span((1 - bounds.fpr[1], 1 - bounds.fpr[0]))} for specificity. Those of "
             "derived measures combine the two by the method of variance estimates recovery."
+        )
+    if forecast.money:
+        yield (
+            "The cost's interval is a normal one that allows for one more extreme case (Fay "
+            "and Feuer, 1997)."
         )
 
 

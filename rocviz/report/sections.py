@@ -81,7 +81,7 @@ def sections(record: Record, *, quick: bool = False) -> dict[str, list[Block]]:
 
 def models_blocks(record: Record) -> list[Block]:
     within = ", within the same limits" if record.request.limits else ""
-    note = f"Each model at its own best threshold{within}, as measured on the validation data."
+    note = f"Each model with its own best rule{within}, as measured on the validation data."
     return [table, note] if (table := tables.models_table(record)) else []
 
 

@@ -13,6 +13,7 @@ from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.decision.making import decide
 from rocviz.decision.options import request_from
+from rocviz.paths import ASSETS
 from rocviz.report.manager import Vocabulary
 
 RNG = np.random.default_rng(1)
@@ -90,6 +91,17 @@ def test_costs_for_each_case_get_their_boundary_and_no_sliders(tmp_path):
         assert drawn.select("path")[0]["d"].count(",") > 50 and not drawn.select("circle")
         assert page.find_next(id="live") is None
         assert "<iframe" not in each._repr_html_() and "this line" in each._repr_html_()
+
+
+def test_the_command_reports_on_amounts_against_the_best_single_threshold(tmp_path):
+    costs = ["--cost-fn", "amount", "--cost-fp", "4", "--cost-tp", "4"]
+    report, record = tmp_path / "report.html", tmp_path / "decision.json"
+    exports = ["--export", str(report), "--export", str(record)]
+    assert main(["select", str(ASSETS / "examples" / "amounts.csv"), *costs, *exports]) == 0
+    page = BeautifulSoup(report.read_text(encoding="utf-8"), "html.parser")
+    saving = rocviz.load(record).forecast.saving("threshold")
+    assert f"{saving:,.0f} saved against the best single threshold" in page.find(id="saving").text
+    assert "times as much as a false positive" not in page.text
 
 
 def test_a_loaded_decision_has_the_same_first_page(tmp_path):
