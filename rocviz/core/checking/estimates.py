@@ -23,7 +23,6 @@ from rocviz.core.checking.rows import (
 from rocviz.core.conditions import Conditions
 from rocviz.core.forecast import Forecast
 from rocviz.core.lazy import lazy
-from rocviz.core.stats.beta import beta_quantile
 from rocviz.core.stats.binomial import TAIL, Interval, Z, clopper_pearson
 from rocviz.core.stats.counts import Bounds
 from rocviz.core.stats.heavy_tails import heavy_error
@@ -38,7 +37,7 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(cls, share: Share, tail: float) -> "Estimate":
-        return cls(share.value, *_exact(*share, tail))
+        return cls(share.value, *clopper_pearson(*share, tail))
 
     @property
     def interval(self) -> Interval:
@@ -159,7 +158,7 @@ def _widened(share: Share, ends: Interval, tail: float) -> Interval:
     """A 95% interval, which may allow for more than sampling, grown as an exact one grows."""
     if ends[0] == ends[1]:
         return ends
-    usual, wide = _exact(*share, TAIL), _exact(*share, tail)
+    usual, wide = clopper_pearson(*share, TAIL), clopper_pearson(*share, tail)
     return max(ends[0] + wide[0] - usual[0], 0), min(ends[1] + wide[1] - usual[1], 1)
 
 

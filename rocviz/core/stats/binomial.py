@@ -1,8 +1,6 @@
 """Exact intervals for a share."""
 
-from collections.abc import Callable
 from functools import lru_cache
-from importlib import import_module
 
 import numpy as np
 
@@ -15,14 +13,10 @@ Z = 1.959963984540054
 """The normal quantile that leaves `TAIL`."""
 
 
-def clopper_pearson(
-    share: float, size: float, tail: float = TAIL, quantile: Callable[..., float] | None = None
-) -> Interval:
-    """The exact interval for a share seen among `size` cases. Counts need not be whole.
+def clopper_pearson(share: float, size: float, tail: float = TAIL) -> Interval:
+    """The exact interval for a share seen among `size` cases. Counts need not be whole."""
+    from scipy.special import betaincinv
 
-    `quantile` stands in for SciPy's, which is quicker at each call but slow to load.
-    """
-    betaincinv = quantile or import_module("scipy.special").betaincinv
     hits, misses = share * size, (1 - share) * size
     return (
         float(betaincinv(hits, misses + 1, tail)) if hits > 0 else 0.0,
