@@ -18,9 +18,11 @@ from rocviz.core.calibration.cutoffs import calibration_of
 from rocviz.core.case_costs import CaseCosts
 from rocviz.core.errors import InputError
 from rocviz.core.performance import Performance
+from rocviz.core.phrases import LABELS
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.rules.saving import SavingRule
+from rocviz.core.stakes.methods import MODELS_TRIED
 from rocviz.figures.style import selector_symbol
 from rocviz.live.answers import forecast_entry
 from rocviz.live.curves import model_curves
@@ -45,7 +47,7 @@ _HIDDEN = (
 
 
 class MoneySpace:
-    """The models, and the best of them ranked by expected saving, in the weighted ROC space.
+    """The models, and the best few ranked `by_saving` too, in the weighted ROC space.
 
     `costs` have no factors on them. `stakes` are the mean weights of a positive and a negative.
     """
@@ -54,8 +56,13 @@ class MoneySpace:
         self._rows = validation.sample
         self._test_rows = None if test is None else test.sample
         self._costs = costs
-        self._scorer = calibration_of(validation).scorer(blended=False)
-        self._ranked = f"{self._scorer.models[0]}, by expected saving"
+        calibration = calibration_of(validation)
+        self.by_saving = {
+            f"{curve.model}, by expected saving": calibration.scorer(
+                blended=False, model=curve.model
+            )
+            for curve, _ in calibration.ranked[:MODELS_TRIED]
+        }
         weights = self._weights(self._rows)
         loss, gain = self._rows.class_means(weights)
         self.stakes = {"fn": gain, "fp": loss}
@@ -79,7 +86,7 @@ class MoneySpace:
         picks = [self.picks(*decide(1 / (1 + each))) for each in odds.tolist()]
         breaks = np.sqrt(odds[:-1] * odds[1:]) * self.stakes["fp"] / self.stakes["fn"]
         tables = StepTables(self.validation, None, _CORNERS)
-        corners = tables.corners()
+        corners, cheapest = tables.corners(), tables.table(tables.lead)
         rules, selectors = list(map(self._writer.rule, tables.rules)), []
         for name, (title, summary, look) in _ROWS.items():
             selectors.append(
@@ -92,6 +99,7 @@ class MoneySpace:
         facts = scene_facts(self.validation, self.test, prior, words, page)
         facts["help"] |= {"lacking": _HIDDEN, "selector": "The rule that Decide gives."}
         drawn = {"corners": corners, "rules": rules, "selectors": selectors, "measures": {}}
+        drawn["cheapest"] = cheapest
         drawn |= {"models": [model | {"auc": None} for model in models], "stakes": self.stakes}
         return msgspec.json.encode(facts | drawn).decode()
 
@@ -101,7 +109,7 @@ class MoneySpace:
         for name, pick in ((BEST, record.pick), (THRESHOLD, record.baselines[THRESHOLD])):
             picks[name] = self._writer.rule(pick.rule) | {"priced": self._priced(pick, self._rows)}
             if isinstance(pick.rule, SavingRule):
-                picks[name]["colour"] = self._writer.colours[self._ranked]
+                picks[name]["colour"] = self._writer.colours[picks[name]["label"]]
         forecast = record.forecast
         judged = self._test_rows if forecast.basis == "test" and self._test_rows else self._rows
         priced = {"priced": self._priced(forecast, judged)}
@@ -125,7 +133,7 @@ class MoneySpace:
         sample = self.validation.sample
         shrunk = _MOST_STEPS * (2000 / len(sample)) ** 0.3
         third = round(min(max(shrunk, _FEWEST_STEPS), _MOST_STEPS) / 3)
-        levels = sample.scores[self._ranked].clip(-_FURTHEST, _FURTHEST)
+        levels = sample.scores[next(iter(self.by_saving))].clip(-_FURTHEST, _FURTHEST)
         marks = [np.linspace(levels.min() - 1, levels.max() + 1, third)]
         for members in (sample.labels, ~sample.labels):
             marks.append(np.quantile(levels[members], (np.arange(third) + 0.5) / third))
@@ -142,7 +150,9 @@ class MoneySpace:
             np.log(np.maximum(stake(rows.costs), 1e-300))
             for stake in (self._costs.gain, self._costs.loss)
         )
-        scores = {**rows.scores, self._ranked: self._scorer.total(rows.scores) + gain - loss}
+        scores = dict(rows.scores) | {
+            name: scorer.total(rows.scores) + gain - loss for name, scorer in self.by_saving.items()
+        }
         weights = self._weights(rows) * (1 if rows.weights is None else rows.weights)
         weighted = replace(rows, scores=scores, weights=weights)
         return ScoreSpace(weighted.take(np.flatnonzero(weights)))

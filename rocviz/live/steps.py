@@ -63,20 +63,20 @@ class StepTables:
     def selectors(self, selectors: list[Selector]) -> list[Json]:
         entries: list[Json] = [
             {"name": s.name, "title": s.title, "summary": s.summary, "follows": s.follows}
-            | self._table(self._steps_of(s))
+            | self.table(self._steps_of(s))
             for s in selectors
         ]
         if self._test is not None:
             oracle = {"name": ORACLE, "title": ORACLE_TITLE, "summary": ORACLE_SUMMARY}
             steps = Oracle(self._space, self._test).steps()
-            entries.append(oracle | {"follows": "metric"} | self._table(steps))
+            entries.append(oracle | {"follows": "metric"} | self.table(steps))
         return [entry | {"symbol": selector_symbol(entry["name"])} for entry in entries]
 
     def measures(self) -> Json:
         """Each measure's best corner. One without steps has the default selector's."""
         return {
             name: {"title": m.title, "seesPrior": m.sees_prior, "isCost": m.is_cost}
-            | (self._table(m.steps(self.hull, precision=1e-3)) if name in _CURVED else {})
+            | (self.table(m.steps(self.hull, precision=1e-3)) if name in _CURVED else {})
             for name, m in MEASURES.items()
         }
 
@@ -87,5 +87,5 @@ class StepTables:
             self._by_loss[selector.loss] = selector.steps(self._space)
         return self._by_loss[selector.loss]
 
-    def _table(self, steps: Steps) -> Json:
+    def table(self, steps: Steps) -> Json:
         return {"breaks": steps.breaks.tolist(), "picks": list(map(self.place, steps.rules))}

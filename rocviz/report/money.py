@@ -52,9 +52,10 @@ def _test(rule: SavingRule) -> str:
         zero = {costs.columns[0]: 0.0}
         extra, bar = costs.gain(zero) + costs.loss(zero), costs.loss(zero) + rule.cutoff
         extra, bar, amount = extra / costs.gain_scale, bar / costs.gain_scale, str(costs.cost_fn)
+        digits = 6 if costs.gain_scale == 1 else 4
         if extra:
-            amount = f"({amount} {'+' if extra > 0 else '-'} {significant(abs(extra), 6)})"
-        return f"the chance of a positive times {amount} passes {significant(bar, 6)}"
+            amount = f"({amount} {'+' if extra > 0 else '-'} {significant(abs(extra), digits)})"
+        return f"the chance of a positive times {amount} passes {significant(bar, digits)}"
     gain, loss = gain_and_loss(costs)
     lead = f"{'by over' if rule.cutoff > 0 else 'or trails it by under'} {exact(abs(rule.cutoff))}"
     return (

@@ -37,6 +37,8 @@ def selector_blocks(record: Record, *, quick: bool = False) -> list[Block]:
         {"this rule": record.pick} if own else {record.pick.selector: record.pick}
     ) | record.picks
     blocks: list[Block] = [tables.selectors_table(picks, request.metric)]
+    if record.conditions.per_case:
+        blocks.append("The selectors choose by the mean costs, and are judged by each case's own.")
     if record.request.limits or record.request.ranges:
         blocks.append("Only the first row takes account of the limits and ranges.")
     elif (blend := _cheaper_blend(record, picks.values())) is not None:

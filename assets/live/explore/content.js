@@ -24,6 +24,7 @@ export function unpack(content) {
     ...content,
     selectors,
     lead,
+    cheapest: content.cheapest ? followed(content.cheapest) : lead,
     models,
     named: models.filter((model) => model.named),
     corners: content.corners.map((place) => rules[place]),

@@ -25,7 +25,7 @@ const LOGIT = {
     1 / (1 + Math.exp(-shareScale.low - share * (shareScale.high - shareScale.low))),
 };
 
-export function costCurve(store, { lead, named }) {
+export function costCurve(store, { cheapest, named }) {
   const label = "Cost curve: expected cost against the prior";
   const picture = chart(store, { label, margin: MARGIN, class: "live-cost" });
   let [axis, scale] = [LINEAR, null];
@@ -51,7 +51,7 @@ export function costCurve(store, { lead, named }) {
   function curves(costs) {
     const envelope = (steps) =>
       stretches(steps, costs).map((s) => ({ ...s, points: trace(costs, s.pick, s.from, s.to) }));
-    const lowest = envelope(lead);
+    const lowest = envelope(cheapest);
     const peak = Math.max(...lowest.flatMap(({ points }) => points.map(([, value]) => value)));
     scale = costScale(peak || Math.min(costs.fn, costs.fp) / 10, axis === LOGIT);
     const ticks = axis.ticks.filter((_, k) => picture.area.width > 330 || axis === LINEAR || k % 2);

@@ -25,7 +25,8 @@ export function legend(store, { named, models, modelCount, measures, tested, hel
       },
       "×",
     );
-  const droppable = store.hosted && page.uploaded && modelCount > (page.undroppable ? 2 : 1);
+  const { undroppable = [] } = page;
+  const droppable = store.hosted && page.uploaded && modelCount - undroppable.length > 1;
   const unnamed = modelCount - named.length;
   const undrawn = modelCount - models.length;
   const slopeText = element("span", { class: "live-slope" });
@@ -43,7 +44,7 @@ export function legend(store, { named, models, modelCount, measures, tested, hel
       key(
         `border-color: ${colour}`,
         [name, auc && element("small", {}, ` AUC ${auc}`)],
-        droppable && name !== page.undroppable && dropButton(name),
+        droppable && !undroppable.includes(name) && dropButton(name),
       ),
     ),
     unnamed > 0 &&

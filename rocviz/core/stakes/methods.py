@@ -23,7 +23,7 @@ from rocviz.core.rules.constant import FLAG_EVERYBODY, FLAG_NOBODY
 from rocviz.core.rules.saving import SavingRule
 from rocviz.core.ties import cheapest, winner
 
-_MODELS_TRIED = 3
+MODELS_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ class ExpectedSaving(ByCase):
         offset = math.log(at.prior / (1 - at.prior))
         rule, *others = (
             SavingRule(calibration.scorer(blended=blended, model=model), offset, at.per_case)
-            for model in models[: 1 if blended or self.only else _MODELS_TRIED]
+            for model in models[: 1 if blended or self.only else MODELS_TRIED]
         )
         # The best calibrated model yields where another is clearly cheaper, as where curves cross.
         for other in others:

@@ -58,20 +58,19 @@ def _built(source: Source, costs: CaseCosts) -> tuple[MoneySpace, str]:
     space = MoneySpace(with_rows(source.validation, "A cost for each case"), test, costs)
     page = page_around(source, uploaded=True) | {"holds": what_money_holds(source)}
     words = _words(provisos(source, uploaded=True), costs, space.weightless)
-    # The legend has a curve that is no model, and so cannot be dropped.
-    page |= {"undroppable": space.validation.models[-1]}
+    # The legend has curves that are no models, and so cannot be dropped.
+    page |= {"undroppable": list(space.by_saving)}
     return space, space.scene(at_prior, prior=own_prior(source), words=words, page=page)
 
 
 def _words(plain: Words, costs: CaseCosts, weightless: int) -> Words:
     gain, loss = gain_and_loss(costs)
+    above = " and show costs above a perfect rule's" * bool(costs.cost_tp or costs.cost_tn)
     notes = [
-        f"The plots weigh a positive by its gain ({gain}) and a negative by its loss ({loss})."
+        f"The plots weigh a positive by its gain ({gain}), a negative by its loss ({loss}){above}."
     ]
     if weightless:
         notes.append(f"Rows where that is 0 or less weigh 0 there: {weightless:,} of them.")
-    if costs.cost_tp or costs.cost_tn:
-        notes.append("Their costs are those above a perfect rule's.")
     return replace(
         plain,
         notes=(*notes, *plain.notes),
