@@ -38,7 +38,7 @@ def prior_figure(
     named: float | None = None,
 ) -> go.Figure:
     """A measure against P(+), from `mean_curves`, with the natural prior and cross-over marked."""
-    figure = new_figure(height=440, legend=_LEGEND)
+    figure = new_figure(height=480, legend=_LEGEND).update_layout(margin_t=66)
     for line in LINES:
         rows = _rows_of(curves, line)
         if rows.empty:
@@ -81,13 +81,16 @@ def prior_figure(
     ]
     for place, (label, prior, dash) in enumerate(mark for mark in marks if mark[1] is not None):
         assert prior is not None
-        figure.add_vline(prior, layer="below", line={"color": NEUTRAL, "dash": dash, "width": 1})
+        top = 1.18 - 0.06 * place  # labels stand above the curves, each at its own height
+        stroke = {"color": NEUTRAL, "dash": dash, "width": 1}
+        figure.add_shape(
+            type="line", x0=prior, x1=prior, y0=0, y1=top, yref="paper", layer="below", line=stroke
+        )
         figure.add_annotation(
             x=prior,
-            y=1,
+            y=top,
             yref="paper",
             yanchor="top",
-            yshift=-18 * place,
             showarrow=False,
             xanchor="left" if prior < 0.7 else "right",
             text=f"{label} {percent(prior)}",

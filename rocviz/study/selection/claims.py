@@ -89,9 +89,12 @@ def _worst_when_common(evidence: Evidence) -> tuple[Verdict, str]:
     rocch = costs(ROCCH)
     common = rocch.index > 1
     require(common.any() and not common.all(), "a prior ratio above 1, and one that is not")
-    measured = f"At ratios {_levels(rocch.index)}, its normalized cost is {_numbers(rocch)}."
+    measured = (
+        f"With positives {_levels(rocch.index)} times as common as in training, its normalized "
+        f"cost is {_numbers(rocch)}."
+    )
     if RATIO_AS_PRIOR in evidence.study.selectors:
-        measured += f" With the ratio in place of the prior: {_numbers(costs(RATIO_AS_PRIOR))}."
+        measured += f" With that ratio in place of the prior: {_numbers(costs(RATIO_AS_PRIOR))}."
     return _verdict(rocch[common].mean() > MARGIN * rocch[~common].mean()), measured
 
 
@@ -134,9 +137,10 @@ def _blind_selectors_suffer(evidence: Evidence) -> tuple[Verdict, str]:
     before = dataset_means(evidence.at_equal_costs(rows), "excess").mean()
     after = dataset_means(rows[rows["cost_fn"] == skewed], "excess").mean()
     return _verdict(*(after[name] > max(before[name], after[NORMALIZED]) for name in BLIND)), (
-        f"From FN cost 1 to {skewed:g}, their normalized cost above the oracle's goes from "
-        f"{_numbers(before[[*BLIND]])} to {_numbers(after[[*BLIND]])}. Norm-Cost-Min's is then "
-        f"{after[NORMALIZED]:.2f}."
+        f"As a miss goes from costing 1 to {skewed:g}, their normalized cost above the "
+        "oracle's goes from "
+        f"{_numbers(before[[*BLIND]], 3)} to {_numbers(after[[*BLIND]], 3)}. Norm-Cost-Min's is "
+        f"then {after[NORMALIZED]:.3f}."
     )
 
 
@@ -173,7 +177,7 @@ def _direction_turns(evidence: Evidence) -> tuple[Verdict, str]:
     require(should_rise.nunique() == 2, "a prior ratio below 1, and one that is not")
     agree = rises == should_rise
     return _verdict(agree.all(), agree.mean() > 0.5), (
-        f"Of {len(lines)} lines, {rises.sum()} rise and {(~rises).sum()} fall; "
+        f"The fitted line falls in {(~rises).sum()} of {len(lines)} panels; "
         f"p is under {LEVEL} for {(lines['p_value'] < LEVEL).sum() or 'none'} of them."
     )
 
@@ -280,7 +284,7 @@ CLAIMS = (
         figure=14,
     ),
     Claim(
-        "Error falls with size and features below ratio 1, and otherwise rises",
+        "Error falls with more rows and features if positives get rarer, and otherwise rises",
         "Figure 15's lines for rows and features must all slope that way; most is in part.",
         _direction_turns,
         figure=15,

@@ -71,21 +71,24 @@ def results_view(run: Run[SamplingStudy]) -> None:
     results = run_table(run, "results")
     if results.empty:
         return
-    first, second, third = st.columns([3, 3, 4])
+    row = st.container(horizontal=True)
     done = set(results["dataset"].unique())
     names = [name for name in run.study.datasets if name in done]
     dataset = one_of("sampling-data", names, UPLOAD if UPLOAD in names else names[0])
-    name = dataset.widget(first.selectbox, "Data set", names, format_func=lambda n: _title(run, n))
+    name = dataset.widget(
+        row.selectbox, "Data set", names, format_func=lambda n: _title(run, n), width=250
+    )
     results, paths = (run_table(run, table, dataset=name) for table in ("results", "paths"))
     natural = natural_prior(results)
     typed = (UPLOAD_PRIOR if name == UPLOAD else PRIOR).widget(
-        second.text_input,
+        row.text_input,
         "Share of positives that you expect",
         help="The prior where the model will run, such as 2% or 0.02. Empty means the data's own.",
         placeholder=f"{percent(natural, 3)}, as in the data",
+        width=250,
     )
     measure = MEASURE.widget(
-        third.segmented_control,
+        row.segmented_control,
         "Judge by",
         list(MEASURES),
         required=True,
@@ -150,7 +153,7 @@ def _curves(
     named: float | None,
     extract: Callable[..., Extract],
 ) -> None:
-    figure_place, options = st.columns([4, 1])
+    options = st.container(horizontal=True, gap="medium")
     leaves = choice(
         "sampling-leaves",
         "Leaves",
@@ -158,6 +161,7 @@ def _curves(
         "both",
         str.capitalize,
         options.radio,
+        horizontal=True,
         help="A frequency leaf gives positives / rows. A Laplace leaf gives (positives + 1) / "
         "(rows + 2), so it is never certain.",
     )
@@ -168,18 +172,17 @@ def _curves(
         DELETION,
         EVALUATIONS.__getitem__,
         options.radio,
+        horizontal=True,
     )
-    options.caption(EVALUATION_NOTES[evaluation])
     curves = mean_curves(results, measure, evaluation)
     if leaves != "both":
         curves = curves[curves["leaves"] == leaves]
     crossing = None if measure == "auroc" else crossover(curves)
-    with figure_place:
-        show_with_data(
-            prior_figure(curves, measure, natural=natural, crossover=crossing, named=named),
-            curves,
-            extract("by-prior", measure=measure, leaves=leaves, evaluation=evaluation),
-        )
+    show_with_data(
+        prior_figure(curves, measure, natural=natural, crossover=crossing, named=named),
+        curves,
+        extract("by-prior", measure=measure, leaves=leaves, evaluation=evaluation),
+    )
     if measure == "auroc":
         note = (
             "Correcting the prior keeps the ranking, so that line lies on the plain Laplace tree's."
@@ -191,8 +194,8 @@ def _curves(
     else:
         note = "Past the cross-over, an AUROC wrapper has the lowest loss of the paper's lines."
     st.caption(
-        f"Means over the folds. {note} The prior-corrected tree is not in the paper, and has to be "
-        f"told the prior."
+        f"{EVALUATION_NOTES[evaluation]} Lines are means over the folds. {note} The "
+        "prior-corrected tree is not in the paper, and has to be told the prior."
     )
 
 
@@ -230,22 +233,30 @@ def _levels(paths: pd.DataFrame, extract: Callable[..., Extract]) -> None:
         "to its best level. Each phase ends after three steps with no improvement. The large "
         "marker is its choice. The paths are set a little apart, so that none hides another."
     )
-    figure_place, options = st.columns([4, 1])
     folds = {
         f"{repeat}-{fold}": (repeat, fold)
         for repeat, fold in paths[FOLD].drop_duplicates().itertuples(index=False)
     }
     titles = {key: f"Repeat {repeat + 1}, half {fold + 1}" for key, (repeat, fold) in folds.items()}
-    with options:
-        key = choice("sampling-fold", "Fold", list(folds), next(iter(folds)), titles.__getitem__)
-        leaves = choice("path-leaves", "Leaves", list(LEAVES), "laplace", str.capitalize, st.radio)
+    with st.container(horizontal=True, gap="medium"):
+        key = choice(
+            "sampling-fold", "Fold", list(folds), next(iter(folds)), titles.__getitem__, width=200
+        )
+        leaves = choice(
+            "path-leaves",
+            "Leaves",
+            list(LEAVES),
+            "laplace",
+            str.capitalize,
+            st.radio,
+            horizontal=True,
+        )
     repeat, fold = folds[key]
     path = paths[
         (paths["repeat"] == repeat) & (paths["fold"] == fold) & (paths["leaves"] == leaves)
     ]
-    with figure_place:
-        shown = extract("wrapper-path", repeat=repeat, fold=fold, leaves=leaves)
-        show_with_data(path_figure(path, leaves), path, shown)
+    shown = extract("wrapper-path", repeat=repeat, fold=fold, leaves=leaves)
+    show_with_data(path_figure(path, leaves), path, shown)
 
 
 def _claims(run: Run[SamplingStudy]) -> None:

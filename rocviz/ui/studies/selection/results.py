@@ -25,7 +25,7 @@ _VIEWS = {
 
 def results_view(run: Run[SelectionStudy]) -> None:
     name = VIEW.widget(
-        st.segmented_control,
+        st.pills,
         "View",
         list(VIEW_TITLES),
         format_func=VIEW_TITLES.__getitem__,
