@@ -76,9 +76,9 @@ def _examples(rule: SavingRule, values: tuple[float, ...]) -> str:
     if not values:
         return ""
     scores = [significant(score, 3) for score in rule.score_at(np.array(values)).tolist()]
-    places = [significant(value, 6) for value in values]
+    places = [f"where {rule.costs.columns[0]} is {significant(value, 6)}" for value in values]
     if rule.costs.columns[1:]:
-        places = [f"a gain of {place} times the loss" for place in places]
+        places = [f"at a gain of {significant(value, 6)} times the loss" for value in values]
     side = "from" if rule.rises else "up to"
-    first = f": {side} a {'score' if rule.model else 'total'} of {scores[0]} at {places[0]}"
-    return first + (f", and {side} {scores[1]} at {places[1]}" if values[1:] else "")
+    first = f": {side} a {'score' if rule.model else 'total'} of {scores[0]} {places[0]}"
+    return first + (f", and {side} {scores[1]} {places[1]}" if values[1:] else "")

@@ -29,6 +29,7 @@ from rocviz.ui.streamlit_internals import Container
 from rocviz.ui.studies.downloads import Extract, csv_button, show_with_data
 from rocviz.ui.studies.filters import choice
 from rocviz.ui.studies.run_figures import derived, run_table
+from rocviz.ui.studies.scripts import WIDTHS, figure_width
 from rocviz.ui.widgets.text import literal, show_error
 
 MEASURE_HELP = (
@@ -224,8 +225,9 @@ def _levels(paths: pd.DataFrame, extract: Callable[..., Extract]) -> None:
     st.markdown(
         "**What each wrapper chose.** Each point is a fold; further right is more sampling."
     )
-    for column, level in zip(st.columns(2), ("negatives", "smote"), strict=True):
-        with column:
+    places = st.columns(2) if figure_width() > WIDTHS[0] else [st.container(), st.container()]
+    for place, level in zip(places, ("negatives", "smote"), strict=True):
+        with place:
             show_with_data(levels_figure(levels, level), levels, extract(f"chosen-{level}"))
 
     st.markdown(
@@ -277,7 +279,10 @@ def _claims(run: Run[SamplingStudy]) -> None:
         literal(_title(run, str(name))): cells.set_axis(findings["claim"][cells.index])
         for name, cells in verdicts.groupby(findings["dataset"], sort=False)
     }
-    st.table(pd.DataFrame(table).rename_axis("Claim"), border="horizontal")
+    if figure_width() < WIDTHS[-1] and len(table) > 1:
+        st.caption("Scroll sideways to see every data set.")
+    with st.container(key="sampling-claims"):
+        st.table(pd.DataFrame(table).rename_axis("Claim"), border="horizontal")
     st.caption(
         "✓ holds, ✗ fails. Judged on means over the folds, with rows deleted as in the paper. "
         "These are not significance tests."

@@ -97,7 +97,7 @@ def by_size(rows):
         ("skewed costs", 0, MISNAMED, "holds", "fails"),
         ("lie far", 0, lambda r: r.assign(distance=-r["distance"]), "holds", "fails"),
         ("Covariate", 0, by_name, "in part", "holds"),
-        ("size and features", 0, by_size, "fails", "holds"),
+        ("rows and features", 0, by_size, "fails", "holds"),
         ("simulated", 1, by_name, "in part", "holds"),
         ("kind of label", 2, lambda r: r.assign(regret=r["shift"] == "random"), "holds", "fails"),
         ("Smaller", 2, swapped("split", "20/20/60", "60/20/20"), "holds", "fails"),
