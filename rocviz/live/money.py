@@ -18,7 +18,6 @@ from rocviz.core.calibration.cutoffs import calibration_of
 from rocviz.core.case_costs import CaseCosts
 from rocviz.core.errors import InputError
 from rocviz.core.performance import Performance
-from rocviz.core.phrases import LABELS
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.rules.saving import SavingRule

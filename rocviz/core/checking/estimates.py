@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -26,8 +25,6 @@ from rocviz.core.lazy import lazy
 from rocviz.core.stats.binomial import TAIL, Interval, Z, clopper_pearson
 from rocviz.core.stats.counts import Bounds
 from rocviz.core.stats.heavy_tails import heavy_error
-
-_exact = lru_cache(16_384)(partial(clopper_pearson, quantile=beta_quantile))
 
 
 class Estimate(NamedTuple):
