@@ -1,7 +1,6 @@
 """`rocviz.select` on 3 models, from scores to hull and pick, against roc_curve and Qhull."""
 
 import argparse
-from dataclasses import asdict
 from functools import partial
 from itertools import product
 
@@ -13,7 +12,8 @@ import rocviz
 from benchmarks.harness import peak_megabytes, print_table, seconds
 from rocviz.core.conditions import Conditions
 
-CONDITIONS = Conditions(0.1, 5, 1)
+OPTIONS = {"prior": 0.1, "cost_fn": 5, "cost_fp": 1}
+CONDITIONS = Conditions(**OPTIONS)
 
 
 def crossing_scores(rows, prior=0.5, tied=False, seed=0):
@@ -29,7 +29,7 @@ def crossing_scores(rows, prior=0.5, tied=False, seed=0):
 
 
 def with_rocviz(labels, scores, weights):
-    return rocviz.select(labels, scores, weights=weights, **asdict(CONDITIONS)).pick.expected_cost
+    return rocviz.select(labels, scores, weights=weights, **OPTIONS).pick.expected_cost
 
 
 def with_scikit_learn(labels, scores, weights):

@@ -14,6 +14,7 @@ _NO_MODEL = {
     "flag-nobody": "flag nobody",
     "flag-everybody": "flag everybody",
     "blend": "a blend",
+    "expected-saving": "a blend",
     None: "no rule meets the limits",
 }
 
