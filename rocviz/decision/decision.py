@@ -98,7 +98,8 @@ class Decision(Record):
     def under(self, **options: Unpack[Options]) -> "Decision":
         """A new decision with these options changed. Nothing is sorted or fitted again.
 
-        An option set to None goes back to its default, but for `confidence`.
+        An option set to None goes back to its default, but for `confidence`. What `compare`,
+        `bootstrap` and `unlabelled` added is not carried over.
 
         Examples
         --------

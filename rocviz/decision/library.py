@@ -113,7 +113,7 @@ def select(
             costs=costs,
             lower_is_positive=lower_is_positive,
         )
-        validation = ScoreSpace(given.sample)
+        validation = ScoreSpace.of_copy(given.sample)
         origin = Origin(
             notes=given.notes,
             hints=(*hints_for(validation), *given.hints),
@@ -203,7 +203,7 @@ def _test_space(
         costs=cost_arrays(options, costs, scores),
         as_they_are=True,
     )
-    return ScoreSpace(given.sample)
+    return ScoreSpace.of_copy(given.sample)
 
 
 def _classifier_space(classifiers: Mapping[str, tuple[float, float]]) -> ClassifierSpace:

@@ -1,6 +1,7 @@
 """A finished decision. Reports are drawn from this alone."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -28,11 +29,18 @@ CURRENT, YOUDEN, THRESHOLD = "current", "youden", "threshold"
 
 
 class Deferred(lazy[T], Generic[T]):
-    """A field that takes its value, or a function of the record that gives it on first use."""
+    """A field that takes its value, or a function of the record that gives it on first use.
+
+    A list or a dictionary is handed out as a copy, so that editing it leaves the record whole.
+    """
 
     def __init__(self, name: str) -> None:
         super().__init__(lambda record: vars(record)[f"{name} source"](record))
         self._name = name
+
+    def __get__(self, record: object, owner: type | None = None) -> T:
+        value = super().__get__(record, owner)
+        return copy(value) if isinstance(value, list | dict) else value
 
     def __set__(self, record: object, value: T | Callable[[Any], T]) -> None:
         vars(record)[f"{self._name} source" if callable(value) else self._name] = value

@@ -1,6 +1,7 @@
 """Labelled scores, complete and ready to rank."""
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -98,7 +99,14 @@ class Sample:
 
     def take(self, rows: Ints) -> "Sample":
         """These rows of every column, whatever columns a sample has."""
-        return type(self)(**_taken({f.name: getattr(self, f.name) for f in fields(self)}, rows))
+        return type(self)(**_taken(self._columns(), rows))
+
+    def copy(self) -> "Sample":
+        """A sample that later changes to the arrays that this one was made from cannot reach."""
+        return type(self)(**deepcopy(self._columns()))
+
+    def _columns(self) -> dict[str, Any]:
+        return {f.name: getattr(self, f.name) for f in fields(self)}
 
     def design(self, rows: Ints) -> tuple[Floats | None, Ints | None]:
         """These rows' weights and clusters."""

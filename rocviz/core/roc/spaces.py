@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -63,6 +64,15 @@ class ScoreSpace(RocSpace):
         first = self.curves[self.models[0]]
         self.class_sizes = first.negatives.total, first.positives.total
         self._blend_curves: dict[Blend, Curve] = {}
+
+    @classmethod
+    def of_copy(cls, sample: Sample) -> "ScoreSpace":
+        """For a caller's arrays, which may be reused before a forecast first reads them."""
+        with ThreadPoolExecutor(1) as pool:  # copies while the scores are sorted
+            copied = pool.submit(sample.copy)
+            space = cls(sample)
+        space.sample = copied.result()
+        return space
 
     def curve_of(self, rule: ScoreRule) -> Curve:
         """The ROC curve that the rule's threshold lies on."""
