@@ -70,9 +70,10 @@ def ppv_phrase(rule: Rule, forecast: Forecast) -> str:
     if forecast.ppv is None:
         return UNKNOWN_SHARE
     interval = None if isinstance(rule, ConstantRule) else forecast.intervals.get("ppv")
-    return share_phrase(
-        forecast.ppv, interval, flawless=bool(forecast.seen and not forecast.seen.fp)
-    )
+    flawless = bool(forecast.seen and not forecast.seen.fp)
+    if flawless and interval and interval[0] == 0:
+        return UNKNOWN_SHARE
+    return share_phrase(forecast.ppv, interval, flawless=flawless)
 
 
 def tpr_phrase(forecast: Forecast) -> str:

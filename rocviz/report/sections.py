@@ -84,6 +84,11 @@ def sections(record: Record, *, quick: bool = False) -> dict[str, list[Block]]:
 def models_blocks(record: Record) -> list[Block]:
     within = ", within the same limits" if record.request.limits else ""
     note = f"Each model with its own best rule{within}, as measured on the validation data."
+    costs = (pick.expected_cost for pick in record.by_model.values() if pick)
+    if record.conditions.per_case and any(cost < record.pick.expected_cost for cost in costs):
+        note += (
+            " A few large costs can flatter a model, so the lowest measured cost does not decide."
+        )
     return [table, note] if (table := tables.models_table(record)) else []
 
 

@@ -15,8 +15,8 @@ from rocviz.core.stats.binomial import Interval
 from rocviz.core.stats.counts import Counts
 from rocviz.core.ties import excess
 from rocviz.record.record import Record
-from rocviz.report.layout import NOT_DEFINED, Table, count, share_span, span
-from rocviz.report.wording import baseline_name, breaks_a_limit, cases
+from rocviz.report.layout import NOT_DEFINED, Table, share_span, span
+from rocviz.report.wording import baseline_name, breaks_a_limit, cases, forecast_counts
 
 HEADLINES = ("Sensitivity", "Specificity", "PPV", "NPV", "Flag rate")
 _INTERVALS = {"Sensitivity": "tpr", "PPV": "ppv", "NPV": "npv", "Flag rate": "flag_rate"}
@@ -116,12 +116,12 @@ def _counted(record: Record, point: Performance, counts: Counts | None) -> dict[
 
 
 def confusion_table(record: Record) -> Table:
-    outcome = record.outcome(record.forecast)
+    tp, fn, fp, tn = forecast_counts(record)
     return Table(
         [f"In {cases(record)}", "Flagged", "Not flagged"],
         [
-            ["Positive", f"{count(outcome.tp)} caught", f"{count(outcome.fn)} missed"],
-            ["Negative", f"{count(outcome.fp)} false alarms", f"{count(outcome.tn)} left alone"],
+            ["Positive", f"{tp} caught", f"{fn} missed"],
+            ["Negative", f"{fp} false alarms", f"{tn} left alone"],
         ],
     )
 

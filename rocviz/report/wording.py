@@ -141,10 +141,9 @@ def _promise(record: Record) -> list[str]:
             price = "would have a {} of {} against this rule's {}".format(
                 aim, *span_ends((rates[0], rates[1]), percent)
             )
-        found.append(
-            f"Without the guarantee, {rule_label(promise.as_measured.rule)} {price}, but may well "
-            "break a limit."
-        )
+        rule = promise.as_measured.rule
+        rival = "a less cautious cut-off" if isinstance(rule, SavingRule) else rule_label(rule)
+        found.append(f"Without the guarantee, {rival} {price}. That rule may well break a limit.")
     return found
 
 
@@ -168,16 +167,32 @@ def basis_sentence(record: Record) -> str:
     }[record.forecast.basis]
 
 
+def forecast_counts(record: Record) -> tuple[str, str, str, str]:
+    """Caught, missed, false alarms and left alone. Seeing none of a kind gives only a bound."""
+    forecast, volume, prior = record.forecast, record.request.volume, record.conditions.prior
+
+    def flagged_and_not(name: str, size: float) -> tuple[str, str]:
+        rate = getattr(forecast, name)
+        low, high = forecast.intervals.get(name, (rate, rate))
+        if low < high and rate == 1:
+            return f"at least {count(size * low)}", f"at most {count(size * (1 - low))}"
+        if low < high and rate == 0:
+            return f"at most {count(size * high)}", f"at least {count(size * (1 - high))}"
+        return count(size * rate), count(size * (1 - rate))
+
+    return *flagged_and_not("tpr", volume * prior), *flagged_and_not("fpr", volume * (1 - prior))
+
+
 def outcome_sentence(record: Record) -> str:
     """The forecast confusion matrix in a line."""
-    outcome = record.outcome(record.forecast)
-    counts = (
-        f"In {cases(record)}, expect {count(outcome.tp)} caught, {count(outcome.fn)} missed and "
-        f"{count(outcome.fp)} false alarms"
-    )
+    tp, fn, fp, _ = forecast_counts(record)
+    counts = f"In {cases(record)}, expect {tp} caught, {fn} missed and {fp} false alarms"
     if record.request.aim != "cost":
         return f"{counts}."
-    return f"{counts}, at a cost of {ranged(outcome.cost, cost_interval(record))}."
+    cost, ends = record.outcome(record.forecast).cost, cost_interval(record)
+    if ends and cost == ends[0] < ends[1]:
+        return f"{counts}, at a cost of at most {significant(ends[1])}."
+    return f"{counts}, at a cost of {ranged(cost, ends)}."
 
 
 def cost_interval(record: Record) -> Interval | None:
@@ -210,15 +225,24 @@ def saving_sentence(record: Record) -> str | None:
     constant = min(
         (rule.kind for rule in RIVALS if rule != record.pick.rule), key=record.forecast.saving
     )
-    parts = [
-        f"{ranged(savings[name].value, savings[name].interval)} against "
-        f"{baseline_name(record, name)}"
-        + " (which breaks a limit)"
-        * breaks_a_limit(record, record.baselines[name])
-        for name in (constant, CURRENT, THRESHOLD)
-        if name in savings and record.baselines[name].rule != record.pick.rule
+    saved, lost = [], []
+    for name in (constant, CURRENT, THRESHOLD):
+        if name not in savings or record.baselines[name].rule == record.pick.rule:
+            continue
+        value, ends = savings[name].value, savings[name].interval
+        rival = baseline_name(record, name)
+        if breaks_a_limit(record, record.baselines[name]):
+            rival += " (which breaks a limit)"
+        if value < 0:
+            lost.append(f"{ranged(-value, ends and (-ends[1], -ends[0]))} more than {rival}")
+        else:
+            saved.append(f"{ranged(value, ends)} against {rival}")
+    clauses = [
+        f"{verb} {', and '.join(parts)}."
+        for verb, parts in (("saves", saved), ("costs", lost))
+        if parts
     ]
-    return f"That saves {', and '.join(parts)}."
+    return f"That {' It '.join(clauses)}"
 
 
 def auc_sentence(record: Record) -> str | None:

@@ -11,7 +11,9 @@ import pytest
 import rocviz
 from rocviz.core.conditions import Conditions
 from rocviz.core.performance import Performance
+from rocviz.core.phrases import ppv_phrase
 from rocviz.core.rules.kinds import rule_from_dict
+from rocviz.core.stats.counts import Bounds
 from rocviz.decision.library import decision_from_json
 from rocviz.record.reading import parse_record
 from rocviz.report.holding import losers_sentence
@@ -211,3 +213,71 @@ def test_a_decision_survives_pickling(options):
     copy = pickle.loads(pickle.dumps(decision))
     assert copy.to_json() == record
     assert np.array_equal(copy.predict(scores), decision.predict(scores))
+
+
+@pytest.mark.parametrize("reused", ["scores", "weights", "costs", "test scores"])
+def test_reusing_an_array_does_not_change_a_decision(reused):
+    rng = np.random.default_rng(0)
+    labels = np.arange(200) < 60
+    arrays = {name: rng.random(200) + labels for name in ("scores", "test scores")}
+    arrays |= {name: rng.uniform(1, 9, 200) for name in ("weights", "costs")}
+
+    def decide():
+        return rocviz.select(
+            labels,
+            arrays["scores"],
+            weights=arrays["weights"],
+            cost_fn=arrays["costs"],
+            test=(labels, arrays["test scores"]),
+            test_costs={"cost_fn": arrays["costs"]},
+        )
+
+    expected, unread = decide().to_dict(), decide()
+    rng.shuffle(arrays[reused])
+    assert unread.to_dict() == expected
+
+
+def test_editing_what_a_decision_hands_out_leaves_it_whole():
+    decision = rocviz.select(LABELS, SCORES)
+    before = decision.to_json()
+    for name in ("picks", "baselines", "auc", "hull", "warnings", "by_model"):
+        getattr(decision, name).clear()
+    assert decision.to_json() == before
+
+
+def test_seeing_no_mistake_gives_bounds_on_the_counts():
+    decision = rocviz.select([1] * 10 + [0] * 10, range(20, 0, -1), prior=0.5, volume=2000)
+    worst = round(1000 * decision.forecast.intervals["fpr"][1])
+    assert worst == round(1000 * (1 - 0.025**0.1))  # Clopper-Pearson for 0 of 10
+    assert f"at most {worst} false alarms, at a cost of at most" in decision.to_text()
+    assert f"at least {1000 - worst} left alone" in decision.to_text(details=True)
+    nobody = rocviz.select([0, 1, 0, 1], [4, 3, 2, 1], prior=0.01)
+    assert "expect 0 caught, 100 missed and 0 false alarms" in nobody.to_text()
+
+
+def test_a_loss_is_not_worded_as_a_saving():
+    decision = rocviz.select(
+        LABELS, SCORES, prior=0.2, cost_fn=1, min_sensitivity=0.8, confidence=None
+    )
+    saving = decision.forecast.savings["flag-nobody"]
+    low, high = saving.interval
+    loss = f"{-saving.value:,.0f} ({-high:,.0f} to {-low:,.0f}) more than flagging nobody"
+    assert saving.value < 0 and f"costs {loss}" in decision.to_text()
+
+
+def test_a_bound_of_zero_on_the_ppv_is_said_to_be_unknown():
+    decision = rocviz.select([1, 0, 0, 0, 0, 0], [6, 5, 4, 3, 2, 1])
+    unsure = replace(decision.forecast, bounds=Bounds(fpr=(0.0, 0.5), tpr=(0.0, 1.0)))
+    assert unsure.intervals["ppv"][0] == 0
+    assert ppv_phrase(decision.pick.rule, unsure) == "it is not known how many"
+
+
+def test_a_bootstrap_names_a_blend_that_goes_by_expected_saving():
+    rng = np.random.default_rng(0)
+    labels = np.arange(400) < 120
+    scores = {model: rng.normal(size=400) + 1.5 * labels for model in "ab"}
+    amounts = rng.lognormal(2, 1.5, 400)
+    decision = rocviz.select(
+        labels, scores, cost_fn=amounts, cost_fp=8, selector="blend", bootstrap=3
+    )
+    assert decision.pick.kind == "expected-saving" and "a blend" in decision.to_text()

@@ -24,7 +24,8 @@ function sentenceOf(answer, conditions, phrases) {
     ratio == null ? null : 1 - 1 / (1 + odds * ratio),
   );
   const share = ppv(conditions, answer);
-  const right = Number.isNaN(share)
+  const unknown = Number.isNaN(share) || (answer.flawless && interval[0] === 0);
+  const right = unknown
     ? phrases.unknown
     : sharePhrase(share, interval, answer.flawless, phrases.loose);
   if (answer.priced) return answer.words.join(right); // Python has compared it with its rivals

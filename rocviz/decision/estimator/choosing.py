@@ -17,7 +17,7 @@ from rocviz.decision.estimator.members import Rows
 from rocviz.decision.making import decide
 from rocviz.decision.options import OPTIONS, request_from
 from rocviz.inputs.arrays import scores_from
-from rocviz.inputs.cells import plain_spelling
+from rocviz.inputs.cells import plain_spelling, quoted
 from rocviz.inputs.roles.hints import hints_for
 from rocviz.record.record import Origin
 
@@ -59,10 +59,11 @@ def choose(
         costs={name: values[rows] for name, values in costs.items()},
     )
     space = ScoreSpace(replace(sample, refit_growth=held_out.refit_growth))
+    label = plain_spelling(str(classes[positive]))
     origin = Origin(
-        notes=held_out.notes,
+        notes=(*held_out.notes, f"The positive class is {quoted(label)}."),
         hints=hints_for(space),
-        positive=plain_spelling(str(classes[positive])),
+        positive=label,
         proba_column=positive,
     )
     return decide(space, request_from(options, space.prior), origin=origin)

@@ -237,3 +237,9 @@ def test_a_pickle_keeps_the_decision_and_can_take_new_conditions(options):
 def test_bad_settings_are_named(models, settings, message):
     with pytest.raises(InputError, match=message):
         fitted(models, **settings)
+
+
+def test_the_answer_names_the_class_that_was_taken_as_positive():
+    X, y = make_classification(60, random_state=0)
+    model = rocviz.RuleClassifierCV(GaussianNB(), cv=2).fit(X, np.array(["well", "sick"])[y])
+    assert "The positive class is 'well'." in model.decision_.to_text()
