@@ -18,6 +18,7 @@ from rocviz.core.calibration.cutoffs import calibration_of
 from rocviz.core.case_costs import CaseCosts
 from rocviz.core.errors import InputError
 from rocviz.core.performance import Performance
+from rocviz.core.phrases import LABELS
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.rules.saving import SavingRule
@@ -40,8 +41,8 @@ _FEWEST_STEPS, _MOST_STEPS = 16, 96
 _FURTHEST = 18.0
 """In log-odds, so that a step's prior stays clear of 0 and 1."""
 _HIDDEN = (
-    "The choice goes by the forecast, since a threshold looks better than it is on the rows that "
-    "chose it. Selectors, isometrics and the other pictures are left out: they count cases."
+    "The chosen rule may lie under the hull, whose corners owe something to luck. Selectors, "
+    "isometrics and the other pictures are left out: they count cases."
 )
 
 
@@ -56,11 +57,11 @@ class MoneySpace:
         self._test_rows = None if test is None else test.sample
         self._costs = costs
         calibration = calibration_of(validation)
+        tried = [curve.model for curve, _ in calibration.ranked[:MODELS_TRIED]]
+        label = LABELS[SavingRule.kind]
         self.by_saving = {
-            f"{curve.model}, by expected saving": calibration.scorer(
-                blended=False, model=curve.model
-            )
-            for curve, _ in calibration.ranked[:MODELS_TRIED]
+            label.format(model=model): calibration.scorer(blended=False, model=model)
+            for model in tried
         }
         weights = self._weights(self._rows)
         loss, gain = self._rows.class_means(weights)

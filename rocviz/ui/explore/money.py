@@ -65,12 +65,11 @@ def _built(source: Source, costs: CaseCosts) -> tuple[MoneySpace, str]:
 
 def _words(plain: Words, costs: CaseCosts, weightless: int) -> Words:
     gain, loss = gain_and_loss(costs)
-    above = " and show costs above a perfect rule's" * bool(costs.cost_tp or costs.cost_tn)
-    notes = [
-        f"The plots weigh a positive by its gain ({gain}), a negative by its loss ({loss}){above}."
-    ]
+    notes = [f"In the plots a positive weighs its gain ({gain}), and a negative its loss ({loss})."]
     if weightless:
         notes.append(f"Rows where that is 0 or less weigh 0 there: {weightless:,} of them.")
+    if costs.cost_tp or costs.cost_tn:
+        notes.append("The cost curve shows costs above a perfect rule's.")
     return replace(
         plain,
         notes=(*notes, *plain.notes),
