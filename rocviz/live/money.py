@@ -18,7 +18,7 @@ from rocviz.core.calibration.cutoffs import calibration_of
 from rocviz.core.case_costs import CaseCosts
 from rocviz.core.errors import InputError
 from rocviz.core.performance import Performance
-from rocviz.core.phrases import LABELS
+from rocviz.core.phrases import LABELS, rule_label
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import ScoreSpace
 from rocviz.core.rules.saving import SavingRule
@@ -109,7 +109,7 @@ class MoneySpace:
         for name, pick in ((BEST, record.pick), (THRESHOLD, record.baselines[THRESHOLD])):
             picks[name] = self._writer.rule(pick.rule) | {"priced": self._priced(pick, self._rows)}
             if isinstance(pick.rule, SavingRule):
-                picks[name]["colour"] = self._writer.colours[picks[name]["label"]]
+                picks[name]["colour"] = self._writer.colours[rule_label(pick.rule)]
         forecast = record.forecast
         judged = self._test_rows if forecast.basis == "test" and self._test_rows else self._rows
         priced = {"priced": self._priced(forecast, judged)}
