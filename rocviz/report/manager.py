@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from rocviz.core.case_costs import Cost
 from rocviz.core.numbers import percent, significant
-from rocviz.core.phrases import RIVALS, rule_label
+from rocviz.core.phrases import rule_label
 from rocviz.core.ranges import Span
 from rocviz.core.rules.constant import ConstantRule
 from rocviz.core.stats.binomial import Interval
@@ -123,9 +123,8 @@ def _counts(record: Record, words: Vocabulary) -> list[Card]:
 
 
 def _rivals(record: Record) -> list[str]:
-    """Today's rule or the usual cut-off, the best threshold, and the cheaper constant rule."""
-    constants = (rule.kind for rule in RIVALS if rule != record.pick.rule)
-    names = CURRENT, THRESHOLD, min(constants, key=record.forecast.saving)
+    """Today's rule or the usual cut-off, the best threshold, and a constant rule."""
+    names = CURRENT, THRESHOLD, wording.constant_rival(record)
     return [
         name
         for name in names

@@ -217,16 +217,24 @@ def baseline_name(record: Record, name: str) -> str:
     return f"{known}, {rule_label(rule)}"
 
 
+def constant_rival(record: Record) -> str:
+    """Flagging nobody or everybody: whichever meets the limits, and else the cheaper."""
+    return min(
+        (rule.kind for rule in RIVALS if rule != record.pick.rule),
+        key=lambda name: (
+            breaks_a_limit(record, record.baselines[name]),
+            record.forecast.saving(name),
+        ),
+    )
+
+
 def saving_sentence(record: Record) -> str | None:
-    """Against the cheaper of the two constant rules, and against today's."""
+    """Against a constant rule, today's rule, and the best single threshold."""
     if record.request.aim != "cost":
         return None
     savings = record.forecast.savings
-    constant = min(
-        (rule.kind for rule in RIVALS if rule != record.pick.rule), key=record.forecast.saving
-    )
     saved, lost = [], []
-    for name in (constant, CURRENT, THRESHOLD):
+    for name in (constant_rival(record), CURRENT, THRESHOLD):
         if name not in savings or record.baselines[name].rule == record.pick.rule:
             continue
         value, ends = savings[name].value, savings[name].interval

@@ -281,3 +281,10 @@ def test_a_bootstrap_names_a_blend_that_goes_by_expected_saving():
         labels, scores, cost_fn=amounts, cost_fp=8, selector="blend", bootstrap=3
     )
     assert decision.pick.kind == "expected-saving" and "a blend" in decision.to_text()
+
+
+def test_the_saving_is_against_the_constant_rule_that_meets_the_limits():
+    decision = rocviz.select(LABELS, SCORES, cost_fn=50, max_flag_rate=0.4, confidence=None)
+    assert decision.saving("flag-everybody") < 0 < decision.saving("flag-nobody")
+    text = decision.to_text()
+    assert "against flagging nobody" in text and "flagging everybody" not in text
