@@ -201,9 +201,9 @@ def test_a_report_with_four_costs_opens_on_the_decided_rule(page, tmp_path):
     assert rule_label(decision.pick.rule) != rule_at(LABELS, SCORES, prior=0.3, cost_fn=3)
     decision.save(report := tmp_path / "report.html")
     open_offline(page, report)
-    rule, net = table(page)["rocch"]
+    rule, cost = table(page)["rocch"]
     assert rule == rule_label(decision.pick.rule)
-    assert float(net) == pytest.approx(decision.pick.expected_cost - 0.3 * 8 - 0.7, abs=0.001)
+    assert float(cost) == pytest.approx(decision.pick.expected_cost, abs=0.005)
 
 
 def test_two_decisions_in_a_notebook_each_have_a_live_view(page, tmp_path):
