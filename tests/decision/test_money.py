@@ -141,13 +141,14 @@ def test_test_rows_bring_their_own_costs_and_the_bootstrap_replays_the_rule():
         test=tuple(test),
         test_costs={"cost_fn": test_amounts},
         bootstrap=5,
-        selector="rocch",
+        selector="blend",
         clusters=np.arange(600) // 2,
     )
     flags = decision.predict(test[1], cost_fn=test_amounts)
     expected = cost_by_hand(flags, test[0], {"cost_fn": test_amounts, "cost_fp": 4}, 0.1)
     assert decision.forecast.expected_cost == pytest.approx(expected)
     assert decision.statistics.bootstrap.deployed == decision.pick.selector
+    assert "again a blend" in str(decision)
     with pytest.raises(rocviz.InputError, match="test_costs"):
         rocviz.select(labels, scores, cost_fn=amounts, test=tuple(test))
 
