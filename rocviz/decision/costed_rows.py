@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -21,12 +22,12 @@ from rocviz.core.resampling.optimism import thinned
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace, with_rows
 from rocviz.core.rules.base import Rule
 from rocviz.core.rules.saving import SavingRule
-from rocviz.core.stakes.forecast import luck_of, money_forecast, money_saving
+from rocviz.core.stakes.forecast import luck_of, money_forecast, money_saving, youden_luck
 from rocviz.core.stakes.methods import ByCase, CheapestThreshold, ExpectedSaving, clear_lead
 from rocviz.core.stakes.pricing import check_columns, example_costs, priced
 from rocviz.core.ties import cheapest
 from rocviz.decision.rows import Rows
-from rocviz.record.record import THRESHOLD, DataSummary, Record, Robustness
+from rocviz.record.record import THRESHOLD, YOUDEN, DataSummary, Record, Robustness
 from rocviz.record.request import Request
 
 
@@ -138,7 +139,12 @@ class CostedRows(Rows):
         if name == THRESHOLD:
             other = self._corrected(self._ways[0], self._solutions[self._ways[0]], self.test)
         else:
-            other = money_forecast(rule, own.conditions, self.validation, self.test, None)
+            luck = (
+                partial(youden_luck, rule, self.validation, own.conditions)
+                if name == YOUDEN
+                else None
+            )
+            other = money_forecast(rule, own.conditions, self.validation, self.test, luck)
         judged = (
             self.test
             if own.basis == "test" and isinstance(self.test, ScoreSpace)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from rocviz.core.methods.oracle import ORACLE
 from rocviz.core.methods.picks import Pick
 from rocviz.core.rules.blend import BlendRule
+from rocviz.core.rules.saving import SavingRule
 from rocviz.core.ties import excess
 from rocviz.record.record import Record
 from rocviz.report import holding, tables, wording
@@ -88,6 +89,11 @@ def models_blocks(record: Record) -> list[Block]:
     if record.conditions.per_case and any(cost < record.pick.expected_cost for cost in costs):
         note += (
             " A few large costs can flatter a model, so the lowest measured cost does not decide."
+        )
+    if isinstance(record.pick.rule, SavingRule):
+        note = (
+            f"Each model by expected saving{within}, as measured on the validation data. The best "
+            "calibrated model is used unless another is cheaper by more than luck."
         )
     return [table, note] if (table := tables.models_table(record)) else []
 

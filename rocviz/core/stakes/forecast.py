@@ -9,8 +9,14 @@ from rocviz.core.arrays import Floats
 from rocviz.core.conditions import Conditions
 from rocviz.core.forecast import Forecast, Saving
 from rocviz.core.methods.limited import Solution
+from rocviz.core.methods.selectors import DEFAULT_SELECTOR, SELECTORS
 from rocviz.core.performance import Money, evaluate
-from rocviz.core.resampling.forecasting import REFIT_OPTIMISM, SEARCH_OPTIMISM, forecast_of
+from rocviz.core.resampling.forecasting import (
+    REFIT_OPTIMISM,
+    SEARCH_OPTIMISM,
+    forecast_of,
+    selector_optimism,
+)
 from rocviz.core.resampling.optimism import refit_optimism
 from rocviz.core.roc.sample import Sample
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace
@@ -36,6 +42,12 @@ def luck_of(method: ByCase, solution: Solution, space: ScoreSpace, at: Condition
     factor = SEARCH_OPTIMISM if isinstance(method, CheapestThreshold) else REFIT_OPTIMISM
     luck = refit_optimism(space, lambda rows: method.choose(rows, region, at), measure)
     return factor * np.nan_to_num(np.delete(luck, 4))
+
+
+def youden_luck(rule: Rule, space: ScoreSpace, at: Conditions) -> Floats:
+    """`luck_of` for a cut-off that was chosen without the costs, so on average cases."""
+    fpr, tpr = selector_optimism(SELECTORS[DEFAULT_SELECTOR], rule, space, 1)
+    return np.array([fpr, tpr, fpr * at.loss, -tpr * at.gain, tpr])
 
 
 def money_forecast(
