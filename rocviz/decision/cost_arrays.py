@@ -9,7 +9,7 @@ from rocviz.core.arrays import Floats
 from rocviz.core.case_costs import COSTS
 from rocviz.core.errors import InputError
 from rocviz.core.numbers import exact
-from rocviz.inputs.arrays import check_indexes, scores_from, series_name
+from rocviz.inputs.arrays import check_indexes, costs_from, series_name
 from rocviz.inputs.frames import columns_of
 from rocviz.record.record import Record
 
@@ -71,12 +71,11 @@ def new_costs(
         elif own in arrays and (every or own in needed):
             values = arrays[own] if np.ndim(arrays[own]) else np.full(rows, arrays[own])
             check_indexes({**(columns_of(scores) or {"the scores": scores}), cost: values})
-            columns, count = scores_from({own: values}, [own])
-            if count != rows:
+            found[own] = costs_from(own, values)
+            if (count := len(found[own])) != rows:
                 raise InputError(
                     f"There are {rows:,} cases but {count:,} values of {cost}. Give one for each."
                 )
-            found |= columns
         elif own in needed:
             raise InputError(
                 f"The rule goes by each case's {own!r}. Pass the new cases' values as {cost}=."

@@ -87,6 +87,7 @@ def read_arrays(
     if not as_they_are:
         notes += _turn_confidences(given, columns, conversions, classes, lower)
         notes += _merge_classes(columns, conversions, classes, lower)
+    amounts = {name: costs_from(name, values) for name, values in costs.items()}
     sample = Sample.of_complete_rows(
         classes.is_positive,
         columns,
@@ -94,12 +95,17 @@ def read_arrays(
         weights=None if weights is None else _numbers(weights, "the weights"),
         lower_is_positive=lower,
         clusters=None if clusters is None else _cluster_codes(clusters),
-        costs={name: _numbers(v, f"the costs {quoted(name)}") for name, v in costs.items()},
+        costs=amounts,
     )
     if len(classes.negatives) > 1:
         notes.append(f"{quoted(classes.positive)} is set against {listed(classes.negatives)}.")
     if sample.rows_dropped:
         notes.append(f"Dropped {counted(sample.rows_dropped, 'row')} with a missing value.")
+        notes += [
+            f"The first gap in {quoted(name)} is at position {gaps.argmax():,}."
+            for name, values in amounts.items()
+            if (gaps := np.isnan(values)).any()
+        ]
     counts = ~classes.missing
     if weights is not None and sample.rows_dropped:
         counts &= _numbers(weights, "the weights") != 0
@@ -110,6 +116,13 @@ def read_arrays(
         if (codes := score_codes(values))
     ]
     return Given(sample, tuple(notes), tuple(hints), conversions)
+
+
+def costs_from(name: str, given: Any) -> Floats:
+    """A cost for each case, with NaN for gaps. Text is read as in a file: "$1,250", "(12.50)"."""
+    subject = f"the costs {quoted(name)}"
+    values = _column(array_of(given, subject), subject)
+    return _floats(values, subject) if _is_numeric(values) else as_column(name, values).numbers()
 
 
 def scores_from(

@@ -257,7 +257,7 @@ def test_seeing_no_mistake_gives_bounds_on_the_counts():
 
 def test_a_loss_is_not_worded_as_a_saving():
     decision = rocviz.select(
-        LABELS, SCORES, prior=0.2, cost_fn=1, min_sensitivity=0.8, confidence=None
+        LABELS, SCORES, prior=0.2, cost_fn=1, min_sensitivity=0.8, max_fpr=0.5, confidence=None
     )
     saving = decision.forecast.savings["flag-nobody"]
     low, high = saving.interval

@@ -207,3 +207,24 @@ def test_a_cost_may_name_a_column_beside_the_scores():
     assert by_name.pick.rule == rocviz.select(labels, scores, cost_fn=amounts, cost_fp=4).pick.rule
     with pytest.raises(rocviz.InputError, match="indexes"):
         by_name.predict(table, cost_fn=amounts[::-1])
+
+
+def test_the_library_reads_amounts_as_a_file_does_and_names_a_gap():
+    rng = np.random.default_rng(0)
+    labels = np.arange(400) < 120
+    scores, amounts = rng.normal(size=400) + 1.5 * labels, rng.lognormal(2, 1.5, 400).round(2)
+    amounts[:2] = 1234.5, -12.5
+    written = [f"${a:,.2f}" if a >= 0 else f"(${-a:,.2f})" for a in amounts]
+    plain, signed = (
+        rocviz.select(labels, scores, cost_fn=costs, cost_fp=8) for costs in (amounts, written)
+    )
+    assert plain.pick.kind == "expected-saving" and signed.to_dict() == plain.to_dict()
+    flags = plain.predict(scores, cost_fn=amounts)
+    assert np.array_equal(plain.predict(scores, cost_fn=written), flags)
+
+    written[7] = None
+    with_gap = rocviz.select(labels, scores, cost_fn=written, cost_fp=8)
+    assert "The first gap in 'cost_fn' is at position 7." in with_gap.to_text()
+    written[7] = "ask"
+    with pytest.raises(rocviz.InputError, match=r"Row 8.*'ask'"):
+        rocviz.select(labels, scores, cost_fn=written, cost_fp=8)
