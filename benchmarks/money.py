@@ -218,13 +218,13 @@ if __name__ == "__main__":
     parser.add_argument("--only", choices=["cost", "coverage", "speed"])
     parser.add_argument("--trials", type=int, default=200)
     parser.add_argument(
-        "--first-seed", type=int, default=100, help="seeds 0 to 9 guided the method"
+        "--first-seed", type=int, default=100, help="seeds 0 to 39 guided the method"
     )
     only, trials, first = vars(parser.parse_args()).values()
     if only in (None, "cost"):
         header = ["data", "one threshold", "empulse", "Platt", "rocviz", "with blend"]
         print_table(
-            [*header, "times saved at 5% capacity"], cost_rows(range(first, first + trials // 10))
+            [*header, "times saved at 5% capacity"], cost_rows(range(first, first + trials // 2))
         )
     if only in (None, "coverage"):
         print_table(
