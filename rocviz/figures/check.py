@@ -1,6 +1,7 @@
 """A check's periods or groups, each with its interval, against the forecast."""
 
 from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 import plotly.graph_objects as go
@@ -58,6 +59,7 @@ def check_figure(check: CheckRecord, titles: Mapping[str, str]) -> go.Figure:
             showarrow=False,
         )
         _references(figure, check, measure, axes, len(groups))
+        _shade_failures(figure, check, axes, named=not panel)
         for worse in (False, True):
             figure.add_trace(_marks(groups, measure, worse).update(axes))
     seen: set[str] = set()
@@ -87,6 +89,33 @@ def _references(
             level = 1 - limit.value if limit.name == "min_specificity" else limit.value
             dashes = {"color": _WORSE, "width": 1.5, "dash": "dash"}
             figure.add_scatter(x=ends, y=[level] * 2, name="Limit", line=dashes, **shared)
+
+
+def _shade_failures(
+    figure: go.Figure, check: CheckRecord, axes: Mapping[str, str], *, named: bool
+) -> None:
+    """A period may fail on its cost, which has no panel. Neighbours share one band."""
+    failed, start = set(check.failed_periods), 0
+    for has_failed, run in groupby(check.groups, failed.__contains__):
+        end = start + len(list(run))
+        if has_failed:
+            figure.add_shape(
+                type="rect",
+                xref=axes["xaxis"],
+                yref=f"{axes['yaxis']} domain",
+                x0=start - 0.5,
+                x1=end - 0.5,
+                y0=0,
+                y1=1,
+                fillcolor=_WORSE,
+                opacity=0.12,
+                line_width=0,
+                layer="below",
+                name="Failed",
+                showlegend=named,
+            )
+            named = False
+        start = end
 
 
 def _marks(groups: Mapping[str, Findings], measure: str, worse: bool) -> go.Scatter:

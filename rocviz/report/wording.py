@@ -62,7 +62,7 @@ def breaks_a_limit(record: Record, point: Performance) -> bool:
 
 def rows_needed(rows: int | None) -> str:
     if rows is None:
-        return "No number of rows would do, unless they showed the rule to have more room."
+        return "It only just meets its limits, so more rows alone may not help."
     return f"It would take about {rows:,} rows like these."
 
 

@@ -205,6 +205,23 @@ def test_each_step_back_restores_a_whole_view(server, page):
     expect(page.locator('input[name="prior-exact"]')).to_have_value("5")
 
 
+def test_the_sidebar_shows_the_data_in_use_after_each_change_of_page(server, page):
+    def shows_the_data(landmark):
+        expect(page.get_by_text(landmark, exact=True)).to_be_visible()
+        driver.settle(page)
+        expect(page.get_by_role("combobox", name="Data set")).to_have_value("Heart disease")
+        expect(box(page, "Seed")).to_have_value("4")
+
+    page.goto(f"{server}/?seed=4&prior=0.1")
+    explore_page.ready(page)
+    driver.nav_link(page, "Decide").click()
+    shows_the_data("What it will do")
+    driver.nav_link(page, "Check").click()
+    shows_the_data("Forecast against observed")
+    page.go_back()
+    shows_the_data("What it will do")
+
+
 def test_files_and_conditions_last_through_other_pages_and_a_reload(server, page):
     page.goto(f"{server}/decide?data=upload")
     upload(page)

@@ -49,11 +49,16 @@ class LimitsConflictError(InputError):
         else:
             cause = f"These limits conflict: no rule has {self._phrases(self.conflict)}{where}."
         if not options:
-            return f"{cause} Easing one limit is not enough. Remove it, or ease several."
+            return f"{cause} {self._last_resort()}"
         return (
             f"{cause} The nearest that can be had, with the rest unchanged, is {options}. Ease "
             f"{'one' if self.nearest[1:] else 'that limit'}."
         )
+
+    def _last_resort(self) -> str:
+        if len(list(self._method.limits)) == 1:
+            return "No easier value gives a rule either. Remove that limit."
+        return "No limit can be eased enough by itself. Remove one, or ease several."
 
     def phrase(self, limit: Limit) -> str:
         if self.volume is None or limit.name != "max_flag_rate":

@@ -99,7 +99,8 @@ def group_sentences(check: CheckRecord) -> list[str]:
     if not check.groups:
         return []
     if not check.gaps:
-        return [f"The groups of {quoted(check.by or '')} do not clearly differ."]
+        compared = "sensitivity or false positive rate" if check.overall.labelled else "flag rate"
+        return [f"The groups of {quoted(check.by or '')} do not clearly differ in {compared}."]
     return [*(_gap(check, gap) for gap in check.gaps), "Groups never fail a check."]
 
 

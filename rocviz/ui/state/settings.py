@@ -11,7 +11,7 @@ from rocviz.core.numbers import exact
 from rocviz.ui.state.address import current_address
 
 T = TypeVar("T")
-_UNSENT = "unsent widgets"
+_UNSENT, _WIDGET = "unsent widgets", "widget:"
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Setting(Generic[T]):
 
         Sending it on every run would overwrite what the visitor has entered since the run began.
         """
-        key = f"widget:{self.name}"
+        key = f"{_WIDGET}{self.name}"
         unsent = st.session_state.setdefault(_UNSENT, set())
         if key in unsent or key not in st.session_state or st.session_state[key] != shown:
             unsent.add(key)
@@ -96,6 +96,11 @@ class Setting(Generic[T]):
     @property
     def _key(self) -> str:
         return f"{self.scope}:{self.name}"
+
+
+def resend_widgets() -> None:
+    """Call on a change of page: the browser builds its widgets anew, though their keys live on."""
+    st.session_state[_UNSENT] = {key for key in st.session_state if str(key).startswith(_WIDGET)}
 
 
 def widgets_sent() -> None:

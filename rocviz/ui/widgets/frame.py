@@ -7,7 +7,7 @@ import streamlit as st
 
 from rocviz.paths import ASSETS
 from rocviz.ui.state import address, tab
-from rocviz.ui.state.settings import widgets_sent
+from rocviz.ui.state.settings import resend_widgets, widgets_sent
 from rocviz.ui.streamlit_internals import went_back
 from rocviz.ui.widgets.live import files_address
 
@@ -31,6 +31,8 @@ def run(page: st.Page) -> None:
     with hidden:
         line = _component()(key="tab-line", data=script, on_question_change=lambda: None)
     question = line.get("question") or {}
+    if address.current_address().page != page.url_path:
+        resend_widgets()
     address.enter(page.url_path, returning=_resume(question.get("resumed"), page) or went_back())
     answer = {"answered": question.get("stamp", 0)}
     try:
