@@ -6,12 +6,15 @@ from typing import Any
 import streamlit as st
 
 from rocviz.core.checking.findings import DEFAULT_TOLERANCE
+from rocviz.core.errors import InputError
 from rocviz.core.numbers import parse_share
 from rocviz.decision.library import decision_from_json
 from rocviz.decision.new_rows import Names, roles_in
+from rocviz.inputs.cells import quoted
 from rocviz.inputs.questions import Question
 from rocviz.inputs.reading import Table, read_table
 from rocviz.inputs.roles.columns import is_date
+from rocviz.inputs.roles.long_tables import named_model_column
 from rocviz.ui.check.examples import Case, drift_case, held_out_case
 from rocviz.ui.decide.inputs import conditions_input, folded_input
 from rocviz.ui.decide.view import decision_on
@@ -68,7 +71,10 @@ def case_input(
         return None
     if file:
         caption = f"{file.name}, against the decision on {source.title}"
-        return Case(decision_on(source, options), _table(file), caption)
+        case = Case(decision_on(source, options), _table(file), caption)
+        if source.fits:
+            _require_scores(case)
+        return case
     if source.test is None:
         return None
     with top:
@@ -82,6 +88,17 @@ def case_input(
     return (
         drift_case() if example == "drift" else held_out_case(decision_on(source, options), source)
     )
+
+
+def _require_scores(case: Case) -> None:
+    """Whoever uploaded features is likely to bring features here too."""
+    missing = [name for name in case.decision.pick.rule.models if not case.table.find(name)]
+    if missing and not named_model_column(case.table.columns):
+        raise InputError(
+            f"Check reads scores, not features, and {quoted(case.table.name)} has no column "
+            f"{quoted(missing[0])}. Score these rows first: Decide has the fitted model and the "
+            "code for that, under “Take it away”."
+        )
 
 
 def _stated_options(source: Source) -> dict[str, Any]:

@@ -109,7 +109,7 @@ def _effect(decision: Decision) -> None:
     spans = tables.intervals(decision.forecast)
     with st.container(horizontal=True, key="decide-measures"):
         for name in filter(values.__contains__, _HEADLINES):
-            with st.container(border=True, gap=None):
+            with st.container(border=True, gap=None, height="stretch"):
                 st.metric(name, values[name], help=define(name))
                 st.caption(
                     tables.MEANINGS[name]

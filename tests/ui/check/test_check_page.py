@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from streamlit.testing.v1 import AppTest
@@ -64,3 +66,9 @@ def test_a_saved_record_needs_no_source_and_a_question_can_be_answered():
     assert answer(page).startswith("The rule still holds") and page.header[0].value == "By month"
     page = page_of(None, {RECORD: KeptFile("d.json", b"{}"), NEW_ROWS: new})
     assert "not a decision record" in page.error[0].value
+
+
+def test_features_in_place_of_scores_are_told_how_to_get_scores():
+    trained = replace(SOURCE, fits=(None,))
+    page = page_of(trained, {NEW_ROWS: file_of(label=LABELS, age=OLD, income=SAME)})
+    assert "Score these rows first" in page.error[0].value
