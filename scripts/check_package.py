@@ -56,6 +56,7 @@ def try_commands(program, folder):
     (folder / "record.json").write_text(record, encoding="utf-8")
     rows = csv.DictReader(rocviz("apply", "record.json", "scores.csv").splitlines())
     assert {row["flagged"] for row in rows} == {"0", "1"}
+    assert json.loads(rocviz("check", "record.json", "scores.csv", "--json"))["passed"]
 
     assert "heart-disease" in rocviz("data", "list")
     assert "already here" in rocviz("data", "fetch", "heart-disease")
