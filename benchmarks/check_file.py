@@ -17,7 +17,10 @@ from benchmarks.select_file import run
 
 ROWS = 1_000_000
 SCRIPT = """
-import json, sys
+import atexit, gc, json, os, sys
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the same quick start as rocviz
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
 import pandas as pd
 from scipy.special import betaincinv
 

@@ -49,7 +49,7 @@ def scores_file(rows):
 
 async def change_seconds(visitor, label, value):
     start = time.perf_counter()
-    await visitor.change(visitor.widget("number_input", label), float(value))
+    await visitor.change(visitor.widget("text_input", label), str(value))
     assert not visitor.errors and visitor.elements("plotly_chart"), visitor.errors
     return time.perf_counter() - start
 
@@ -83,6 +83,6 @@ def table_rows(address):
 if __name__ == "__main__":
     with serving() as server:
         print_table(
-            ["changed", "rerun at 1,000 (ms)", "1,000 (ms)", "1 million (ms)", "ratio (goal: ≤ 2)"],
+            ["changed", "rerun at 1,000 (ms)", "1,000 (ms)", "1 million (ms)", "ratio"],
             table_rows(server),
         )

@@ -22,7 +22,10 @@ from benchmarks.harness import print_table
 PRIOR, COST_FN = 0.02, 10
 
 SCRIPT = f"""
-import json, sys
+import atexit, gc, json, os, sys
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the same quick start as rocviz
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
 import numpy as np, pandas as pd
 from scipy.spatial import ConvexHull
 from sklearn.metrics import roc_curve

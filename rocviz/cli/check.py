@@ -54,8 +54,7 @@ def run(arguments: Namespace) -> int:
         check_destination(path, (arguments.decision, arguments.file))
     record = read_bytes(arguments.decision)
     # These load while the file is read, which leaves a core idle.
-    for module in ("scipy.special", "rocviz.decision.checking"):
-        Thread(target=import_module, args=[module]).start()
+    Thread(target=import_module, args=["rocviz.decision.checking"]).start()
     table = read_file(arguments.file, arguments, sheet=arguments.sheet)
     from rocviz.decision.checking import run_check
     from rocviz.decision.new_rows import Names, rows_in

@@ -22,7 +22,7 @@ COMMANDS = {
     "data": "list or fetch the built-in data sets",
 }
 """Each is a module here with `add_arguments(parser)` and `run(arguments)`, loaded on use."""
-_BRIEF = ("apply", "check")
+_BRIEF = ("select", "apply", "check")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         else:
             name = "serve"
             parser = _dashboard_parser()
-        with _without_collecting() if name in _BRIEF else nullcontext():
+        with _started_quickly() if name in _BRIEF else nullcontext():
             command = import_module(f"rocviz.cli.{name}")
             command.add_arguments(parser)
             return command.run(parser.parse_args(words)) or 0
@@ -56,14 +56,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Searching the loaded modules for garbage, again at exit, takes much of a brief run."""
-    gc.disable()
+def _started_quickly() -> Iterator[None]:
+    """Searching the loaded modules for garbage, and BLAS's idle threads, slow a brief run."""
+    if "numpy" not in sys.modules:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     try:
         yield
     finally:
-        gc.enable()
+        gc.set_threshold(*usual)
 
 
 def _dashboard_parser() -> argparse.ArgumentParser:

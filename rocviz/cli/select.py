@@ -2,9 +2,7 @@
 
 import argparse
 import sys
-from importlib import import_module
 from pathlib import Path
-from threading import Thread
 
 from rocviz.cli.inputs import add_data_arguments, answered_by_flags, read_file, read_inputs
 from rocviz.cli.streams import prose_width
@@ -75,7 +73,6 @@ def run(arguments: argparse.Namespace) -> None:
     options = {name: given for name in OPTIONS if (given := getattr(arguments, name)) is not None}
     # A slip in the options is reported before a long read.
     costs = request_from(options, 0.5).conditions.per_case
-    Thread(target=import_module, args=["scipy.special"]).start()  # the read leaves a core idle
     understood = read_inputs(arguments, costs.columns if costs else ())
     validation = understood.validation
     origin = file_origin(", ".join(Path(path).name for path in arguments.files), understood.account)

@@ -10,6 +10,7 @@ import time
 import urllib.request
 from contextlib import contextmanager
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import sync_playwright
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -109,3 +110,17 @@ def settle(page):
     page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]')
     errors = page.locator('[data-testid="stException"]').all_inner_texts()
     assert not errors, errors
+
+
+def choose(page, menu, option, exact=False):
+    """A list shuts whenever the page scrolls, as it does while a fold opens, so open it again."""
+    for tries_left in reversed(range(10)):
+        menu.click()
+        menu.fill(option)
+        try:
+            return page.get_by_role("option", name=option, exact=exact).first.click(timeout=3_000)
+        except PlaywrightTimeoutError:
+            if not tries_left:
+                raise
+            menu.blur()
+    return None

@@ -47,15 +47,6 @@ def enter(page, label, text):
     box(page, label).press("Enter")
 
 
-def choose(page, label, option):
-    """By typing, since the list shuts when a fold that is still opening scrolls the page."""
-    menu = page.get_by_role("combobox", name=label, exact=True)
-    menu.hover()
-    menu.click()
-    menu.fill(option)
-    page.get_by_role("option", name=option).first.click()
-
-
 def answers(page, **options):
     decision = rocviz.select(LABELS, SCORES, **options)
     expect(page.locator(".st-key-decide-answer h3")).to_have_text(decision.sentence)
@@ -87,6 +78,10 @@ def network_cut(page):
     )
     yield
     page.context.set_offline(False)
+
+
+def choose(page, label, option):
+    driver.choose(page, page.get_by_role("combobox", name=label, exact=True), option)
 
 
 def test_a_download_holds_what_was_just_typed_and_a_copied_address_the_rest(server, page):

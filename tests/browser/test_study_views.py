@@ -30,9 +30,7 @@ def box(page, label):
 
 
 def choose(page, label, option):
-    box(page, label).scroll_into_view_if_needed()
-    box(page, label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    driver.choose(page, box(page, label), option, exact=True)
     expect(box(page, label)).to_have_value(option)
     driver.settle(page)
 

@@ -29,6 +29,7 @@ export function netBenefitCurve(store, { lead, named }) {
     { class: "explore-readings" },
     reading,
     element("span", {}, "dotted: flag everybody"),
+    element("span", {}, "each model is cut where its score equals the threshold probability"),
     unscaled && element("span", {}, "thin: not probabilities, so at their best thresholds"),
   );
   let axis = LINEAR;

@@ -17,6 +17,8 @@ from rocviz.core.rules.blend import Blend, BlendRule
 from rocviz.core.rules.classifier import ClassifierRule
 from rocviz.core.rules.constant import ConstantRule
 
+_WORTH_A_THREAD = 100_000
+
 
 class RocSpace(ABC):
     """What selectors and the oracle may know about a set of models."""
@@ -68,6 +70,8 @@ class ScoreSpace(RocSpace):
     @classmethod
     def of_copy(cls, sample: Sample) -> "ScoreSpace":
         """For a caller's arrays, which may be reused before a forecast first reads them."""
+        if len(sample) < _WORTH_A_THREAD:
+            return cls(sample.copy())
         with ThreadPoolExecutor(1) as pool:  # copies while the scores are sorted
             copied = pool.submit(sample.copy)
             space = cls(sample)

@@ -1,6 +1,8 @@
 """Exact intervals for a share."""
 
+import math
 from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
 
@@ -12,16 +14,30 @@ TAIL = 0.025
 Z = 1.959963984540054
 """The normal quantile that leaves `TAIL`."""
 
+_MANY = 200
+
 
 def clopper_pearson(share: float, size: float, tail: float = TAIL) -> Interval:
     """The exact interval for a share seen among `size` cases. Counts need not be whole."""
-    from scipy.special import betaincinv
-
     hits, misses = share * size, (1 - share) * size
     return (
-        float(betaincinv(hits, misses + 1, tail)) if hits > 0 else 0.0,
-        1 - float(betaincinv(misses, hits + 1, tail)) if misses > 0 else 1.0,
+        _beta_below(hits, misses + 1, tail) if hits > 0 else 0.0,
+        1 - _beta_below(misses, hits + 1, tail) if misses > 0 else 1.0,
     )
+
+
+def _beta_below(a: float, b: float, tail: float) -> float:
+    """SciPy's quantile. Loading it takes a quarter of a command's time on a large file, where
+    Cornish and Fisher's series agrees with it to a thousandth of a standard error."""
+    if min(a, b) < _MANY:
+        from scipy.special import betaincinv
+
+        return float(betaincinv(a, b, tail))
+    z, n = NormalDist().inv_cdf(tail), a + b
+    skew = 2 * (b - a) * math.sqrt((n + 1) / (a * b)) / (n + 2)
+    kurtosis = 6 * ((a - b) ** 2 * (n + 1) / (a * b * (n + 2)) - 1) / (n + 3)
+    z += skew * (z**2 - 1) / 6 + kurtosis * (z**3 - 3 * z) / 24 - skew**2 * (2 * z**3 - 5 * z) / 36
+    return (a + z * math.sqrt(a * b / (n + 1))) / n
 
 
 def room_above(shares: Floats, size: float, tail: float) -> Floats:

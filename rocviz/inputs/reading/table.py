@@ -197,6 +197,8 @@ class Column:
 
     def identities(self) -> Codes:
         """A code for each distinct cell: quicker than `levels` where there are very many."""
+        if not self.is_text and (codes := _ranks_of_counts(self.values)) is not None:
+            return codes
         spellings, codes = self._encoded
         if not self.is_text or (trimmed := pc.utf8_trim_whitespace(spellings)).equals(spellings):
             return codes
@@ -299,6 +301,19 @@ def _bare(text: str, unit: str) -> str:
 
 def _text(cell: object) -> str:
     return "" if cell is None else str(cell)
+
+
+def _ranks_of_counts(values: Floats) -> Codes | None:
+    """Codes for whole numbers that lie close together, as row numbers do, without hashing them."""
+    if not (
+        len(values) and values.max() - values.min() <= 2 * len(values) and values.max() < 2**53
+    ):
+        return None
+    places = (offsets := values - values.min()).astype(np.intp)
+    if not np.array_equal(places, offsets):
+        return None
+    codes: Codes = (np.cumsum(np.bincount(places) > 0, dtype=np.int32) - 1).take(places)
+    return codes
 
 
 def _filled(cells: list[object]) -> Counter[str]:

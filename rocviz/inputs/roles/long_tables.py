@@ -17,6 +17,7 @@ from rocviz.inputs.roles.clusters import is_person
 from rocviz.inputs.roles.vocabulary import has_word, squeezed
 from rocviz.inputs.size_limits import MODELS, check_shape
 
+_PROBE_ROWS = 500
 _MOST_SETTINGS = 64
 
 
@@ -109,6 +110,8 @@ def _splitting(columns: Sequence[Column], label: Column, models: Codes) -> Colum
 
 def _could_name_models(column: Column) -> bool:
     """Few values that repeat. A visit or a fold repeats the cases too, but for one model."""
+    if not column.is_text and len(np.unique(column.values[:_PROBE_ROWS])) > _MOST_SETTINGS + 1:
+        return False
     if not 0 < len(column.peek) <= column.peek.total() / 2 or kinds.is_fold(column):
         return False
     if column.number_share < 0.5:

@@ -42,3 +42,13 @@ def test_a_common_score_gets_a_band_of_its_own():
     scores = np.append(np.zeros(250), np.linspace(0.1, 1, 50))
     bands = reliability(ScoreSpace(Sample(scores > 0.5, {"a": scores})), "a")
     assert (bands.rows[0], bands.before[0], sum(bands.rows)) == (250, 0, 300)
+
+
+@pytest.mark.parametrize("tail", [0.025, 1e-4])
+@pytest.mark.parametrize(
+    ("hits", "size"), [(200, 400), (200, 10**6), (9_750, 10**4), (10**5, 10**6)]
+)
+def test_intervals_of_large_counts_agree_with_scipy(hits, size, tail):
+    exact = beta.ppf(tail, hits, size - hits + 1), beta.isf(tail, hits + 1, size - hits)
+    error = beta.std(hits, size - hits)
+    assert clopper_pearson(hits / size, size, tail) == pytest.approx(exact, abs=error / 1000)
