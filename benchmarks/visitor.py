@@ -196,8 +196,6 @@ class Visitor:
             self.errors.append(f"{element.type}: {element.message}")
         elif kind == "alert" and element.format == Alert.ERROR:
             self.errors.append(element.body)
-        elif kind == "number_input" and element.set_value and not element.HasField("value"):
-            self._states.pop(element.id, None)
         elif kind in _SET_BY_SERVER and element.set_value:
             self._states[element.id] = _state(element, getattr(element, _SET_BY_SERVER[kind]))
 
@@ -224,9 +222,9 @@ _SET_BY_SERVER = {
     "button_group": "raw_values",
     "checkbox": "value",
     "multiselect": "raw_values",
-    "number_input": "value",
     "radio": "raw_value",
     "selectbox": "raw_value",
+    "text_input": "value",
 }
 
 
