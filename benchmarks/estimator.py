@@ -10,7 +10,6 @@ one that then did best on that table's other rows, which no user can.
 """
 
 import argparse
-import time
 from functools import partial
 
 import numpy as np
@@ -119,10 +118,7 @@ def time_rows():
         scoring = make_scorer(cost_of, greater_is_better=False, prior=0.1, cost_fn=5)
         ours = [RuleClassifierCV(models, prior=0.1, cost_fn=5, cv=folds)]
         theirs = [TunedThresholdClassifierCV(m, scoring=scoring, cv=folds) for m in models.values()]
-        own, other = (
-            seconds(partial(_fit_all, each, X, y), clock=time.process_time)
-            for each in (ours, theirs)
-        )
+        own, other = (seconds(partial(_fit_all, each, X, y), repeats=5) for each in (ours, theirs))
         change = partial(ours[0].under, prior=0.02)
         yield rows, ", ".join(models), own, other, own / other, seconds(change)
 
@@ -139,7 +135,7 @@ def main():
     parser.add_argument("--bundled", action="store_true", help="leave out the held-out sets")
     arguments = parser.parse_args()
     if arguments.table == "time":
-        header = ["Rows", "Models", "rocviz, CPU s", "scikit-learn", "Ratio", "`under`, s"]
+        header = ["Rows", "Models", "rocviz, s", "scikit-learn", "Ratio", "`under`, s"]
         print_table(header, time_rows())
         return
     for title, names in [("Bundled", BUNDLED), ("Held out", HELD_OUT)][: 2 - arguments.bundled]:

@@ -18,7 +18,6 @@ from rocviz.core.methods.selectors import (
     CornerSelector,
     selector_named,
 )
-from rocviz.core.resampling.optimism import thinned
 from rocviz.core.roc.spaces import RocSpace, ScoreSpace, with_rows
 from rocviz.core.rules.base import Rule
 from rocviz.core.rules.saving import SavingRule
@@ -155,8 +154,9 @@ class CostedRows(Rows):
         )
 
     def summary(self) -> DataSummary:
-        rule, sample = self.solution.rule, thinned(self.validation.sample, 10_000)
-        examples = example_costs(rule, sample.costs) if isinstance(rule, SavingRule) else ()
+        rule, sample = self.solution.rule, self.validation.sample
+        some = {name: costs[:: len(sample) // 20_000 + 1] for name, costs in sample.costs.items()}
+        examples = example_costs(rule, some) if isinstance(rule, SavingRule) else ()
         return replace(super().summary(), example_costs=examples)
 
     def robustness(self, record: Record) -> Robustness:

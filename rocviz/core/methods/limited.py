@@ -174,11 +174,9 @@ class WithinLimits(Method):
         assumed = self.prior_assumed and not self.ranges.prior
         doubt = doubt_for(space, near, self.limits, risk, prior_measured=assumed)
         strict = replace(measured, doubt=replace(doubt, rivals=len(space.models)))
-        if not 1 < len(space.models) <= MOST_SEARCHED or not (
-            leader := self.best(space, strict, at)
-        ):
+        if self.name != LIMITS or not 1 < len(space.models) <= MOST_SEARCHED:
             return strict
-        if self.selector or isinstance(leader, ConstantRule):
+        if not (leader := self.best(space, strict, at)) or isinstance(leader, ConstantRule):
             return strict
         rivals = self._rivals(space, measured, at, leader, doubt.sizes)
         return replace(measured, doubt=replace(doubt, rivals=rivals))
