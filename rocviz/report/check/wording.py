@@ -214,7 +214,7 @@ def _advice(check: CheckRecord, retuning: Retuning) -> str:
     if request.aim == "cost":
         change = f"saving {total}" if retuning.saving >= 0 else f"costing {total} more"
         effect += f", {change} per {request.volume:,} cases"
-        effect += " to keep within the limits" * (retuning.saving < 0)
+        effect += " to keep within the limits" if retuning.saving < 0 else ""
     return f"Change the rule to “{rule_label(retuning.rule)}”: {effect}."
 
 
