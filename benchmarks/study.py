@@ -126,4 +126,4 @@ if __name__ == "__main__":
         header = ["Headline preset", "CPU s", "× bare", "wall s", "× one worker"]
         print_table(header, running(arguments.repeats))
     if arguments.only != "running":
-        print_table(["Seconds to the first figure", "first visitor", "later ones"], opening())
+        print_table(["Seconds to the plot or the claims", "first visitor", "later ones"], opening())
