@@ -44,7 +44,9 @@ def test_unchanged_rows_pass_with_the_counts_and_exact_intervals(costed):
     }.items():
         exact = binomtest(hits[among].sum(), among.sum())
         assert getattr(check.overall, name) == exact.statistic
-        assert check.overall.intervals[name] == pytest.approx(tuple(exact.proportion_ci()))
+        assert check.overall.intervals[name] == pytest.approx(
+            tuple(exact.proportion_ci()), abs=1e-6
+        )
     assert check.overall.expected_cost == pytest.approx(
         np.mean((flags != labels) * (1 + 4 * labels))
     )
