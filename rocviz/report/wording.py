@@ -253,11 +253,6 @@ def saving_sentence(record: Record) -> str | None:
     return f"That {' It '.join(clauses)}"
 
 
-def auc_sentence(record: Record) -> str | None:
-    aucs = [f"{model} {auc:.3f}" for model, auc in record.auc.items() if auc is not None]
-    return f"AUC: {', '.join(aucs)}." if aucs else None
-
-
 def difference(record: Record, cost_per_case: float) -> str:
     """A difference in cost, as in "85 more per 10,000 cases"."""
     total = significant(abs(cost_per_case) * record.request.volume)
