@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import rocviz
 from rocviz.cli.main import main
-from tests.browser import driver
+from tests.browser import decide_page, driver
 
 MODEL = "**net** <b>|[x](y)"
 RNG = np.random.default_rng(0)
@@ -26,10 +25,7 @@ def fill(page, label, value):
 
 
 def shows(page, **options):
-    decision = rocviz.select(LABELS, SCORES, **options)
-    expect(page.locator(".st-key-decide-answer h3")).to_have_text(decision.sentence)
-    driver.settle(page)
-    return decision
+    return decide_page.agrees_with_library(page, LABELS, SCORES, **options)
 
 
 def download(page, label, folder):

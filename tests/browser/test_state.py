@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import rocviz
 from rocviz.core.numbers import parse_number
-from tests.browser import driver, explore_page
+from tests.browser import decide_page, driver, explore_page
 
 RNG = np.random.default_rng(1)
 LABELS = RNG.random(400) < 0.3
@@ -48,10 +48,7 @@ def enter(page, label, text):
 
 
 def answers(page, **options):
-    decision = rocviz.select(LABELS, SCORES, **options)
-    expect(page.locator(".st-key-decide-answer h3")).to_have_text(decision.sentence)
-    driver.settle(page)
-    return decision
+    return decide_page.agrees_with_library(page, LABELS, SCORES, **options)
 
 
 def arrives(page, path, query):
